@@ -1,0 +1,232 @@
+"""The live and the whole-page entry points, over one pipeline."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
+from typing import Any, Self, Unpack
+
+from inkwise.analysis import Analysis, Change, Group, GroupType
+from inkwise.assembly import assemble
+from inkwise.corrections import Corrections
+from inkwise.errors import InkError
+from inkwise.ink import KINDS, MAX_PAGE_STROKES, Kind, Page, Stroke, StrokeLike, as_stroke
+from inkwise.ledger import Ledger
+from inkwise.pipeline import Pipeline
+from inkwise.settings import Settings
+from inkwise.state import SavedState, SavedStroke, decode_state, encode_state
+
+
+def analyze(page: Page | Iterable[StrokeLike], **settings: Unpack[Settings]) -> Analysis:
+    """Analyses a page, or strokes of (x, y) or (x, y, t) rows. Bad ink raises an InkError that names the stroke."""
+    if not isinstance(page, Page):
+        page = Page([as_stroke(stroke, index) for index, stroke in enumerate(page)])
+    _check_size(len(page.strokes))
+    pipeline = Pipeline(Corrections(), **settings)
+    pipeline.update(dict(enumerate(page.strokes)), removed=(), touched=())
+    return assemble(page, pipeline)
+
+
+class Analyzer:
+    """A page that is analysed as it is edited. An edit that raises InkError leaves it as it was.
+
+    Ids of strokes and groups are stable and never reused. Use it from one thread at a time.
+    """
+
+    def __init__(self, **settings: Unpack[Settings]) -> None:
+        self._settings = settings
+        self._pipeline = Pipeline(Corrections(), **settings)
+        self._ledger = Ledger(self._pipeline.layers)
+        self._keys: dict[str, int] = {}
+        self._ids: dict[int, str] = {}
+        self._used_ids: set[str] = set()
+        self._next_key = 0
+
+    @property
+    def analysis(self) -> Analysis:
+        page = Page([self._pipeline.strokes[key] for key in self._ids])
+        return assemble(page, self._pipeline, self._ids, self._ledger.ids)
+
+    @property
+    def strokes(self) -> dict[str, Stroke]:
+        """The strokes by id, in drawing order."""
+        return {stroke_id: self._pipeline.strokes[key] for stroke_id, key in self._keys.items()}
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def snapshot(self) -> Change:
+        """The change that brings an empty mirror up to date."""
+        return self._change(tuple(self._keys), self._ids, dict(self._ledger.published))
+
+    def add(self, points: StrokeLike, id: str | None = None) -> Change:
+        return self.edit(add=[points] if id is None else {id: points})
+
+    def replace(self, id: str, points: StrokeLike) -> Change:
+        """Gives a stroke new points. It keeps its id, its place in the order and its corrections."""
+        return self.edit(replace={id: points})
+
+    def remove(self, *ids: str) -> Change:
+        return self.edit(remove=ids)
+
+    def pin(self, id: str, kind: Kind | None) -> Change:
+        """Fixes the kind of a stroke, or of all strokes of a group. None lets go."""
+        return self.edit(pin={id: kind})
+
+    def clear(self) -> Change:
+        change = Change(removed_strokes=tuple(self._keys), removed_groups=tuple(self._ledger.published))
+        last_number = self._ledger.last_number
+        self._pipeline = Pipeline(Corrections(), **self._settings)
+        self._ledger = Ledger(self._pipeline.layers)
+        self._ledger.last_number = last_number
+        self._keys, self._ids, self._next_key = {}, {}, 0
+        return change
+
+    def edit(
+        self,
+        *,
+        add: Mapping[str, StrokeLike] | Sequence[StrokeLike] = (),
+        replace: Mapping[str, StrokeLike] | None = None,
+        remove: Iterable[str] = (),
+        pin: Mapping[str, Kind | None] | None = None,
+    ) -> Change:
+        """Applies several edits as one change. `add` maps ids to strokes, or lists strokes that need ids."""
+        if not isinstance(add, Mapping):
+            spare = (name for n in count(len(self._used_ids) + 1) if (name := f"s{n}") not in self._used_ids)
+            add = dict(zip(spare, add, strict=False))
+        for stroke_id in add:
+            if not isinstance(stroke_id, str):
+                raise InkError(f"a stroke's id must be a string, not {stroke_id!r}")
+            if stroke_id in self._used_ids:
+                raise InkError(f"stroke {stroke_id!r}: that id has been used, and ids are never reused")
+        new_keys = dict(zip(add, count(self._next_key)))
+        removed = {self._key(stroke_id): stroke_id for stroke_id in remove}
+        replaced = {self._key(name): as_stroke(points, name) for name, points in (replace or {}).items()}
+        added = {new_keys[name]: as_stroke(points, name) for name, points in add.items()}
+        pins: dict[int, Kind | None] = {}
+        for name, kind in (pin or {}).items():
+            if kind is not None and kind not in KINDS:
+                raise InkError(f"kind must be 'text', 'drawing' or None, not {kind!r}")
+            pins |= dict.fromkeys([new_keys[name]] if name in new_keys else self._members(name), kind)
+        if both := removed.keys() & replaced.keys():
+            raise InkError(f"stroke {removed[min(both)]!r}: one edit cannot both replace and remove it")
+        _check_size(len(self) + len(added) - len(removed))
+
+        corrections = self._pipeline.corrections
+        self._next_key += len(added)
+        self._used_ids.update(add)
+        self._keys |= new_keys
+        self._ids |= {key: name for name, key in new_keys.items()}
+        for key, kind in pins.items():
+            if kind is None or kind != self._pipeline.kinds.get(key):
+                corrections.forget(key)
+            if kind is not None:
+                corrections.pins[key] = kind
+        for key, stroke_id in removed.items():
+            corrections.forget(key)
+            del self._keys[stroke_id], self._ids[key]
+        changed = self._pipeline.update(replaced | added, {*removed, *replaced}, pins.keys() - removed.keys())
+        return self._publish(changed, tuple(add), tuple(removed.values()))
+
+    def merge(self, *group_ids: str) -> Change:
+        """Joins groups of one type for good."""
+        groups = [self._group(group_id) for group_id in dict.fromkeys(group_ids)]
+        if len(groups) < 2 or len({group.type for group in groups}) > 1:
+            raise InkError(f"merge needs two or more groups of one type, not {', '.join(group_ids) or 'none'}")
+        return self._tie(groups[0].type, [[self._keys[name] for group in groups for name in group.strokes]])
+
+    def split(self, group_id: str, stroke_ids: Iterable[str]) -> Change:
+        """Parts those strokes from the rest of their group for good."""
+        group, parted = self._group(group_id), set(stroke_ids)
+        if not parted or not parted < set(group.strokes):
+            raise InkError(f"split needs some, but not all, of the strokes of {group_id}")
+        parts = (parted, set(group.strokes) - parted)
+        return self._tie(group.type, [[self._keys[name] for name in part] for part in parts])
+
+    def rename(self, group_id: str, name: str | None) -> Change:
+        """Names an object for good. None hands the name back to the recogniser."""
+        group = self._group(group_id)
+        if group.type != "object":
+            raise InkError(f"only an object has a name, and {group_id} is a {group.type}")
+        if name is not None and (not isinstance(name, str) or not name.strip()):
+            raise InkError(f"a name must be some text or None, not {name!r}")
+        return self._tie("object", [[self._keys[stroke] for stroke in group.strokes]], name and name.strip())
+
+    def save(self) -> bytes:
+        """The whole state, corrections included, as versioned JSON for `restore`."""
+        settings = {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in self._settings.items()}
+        strokes = [SavedStroke.of(name, key, self._pipeline.strokes[key]) for name, key in self._keys.items()]
+        state = SavedState(
+            settings=settings,
+            strokes=strokes,
+            retired_ids=sorted(self._used_ids - self._keys.keys()),
+            corrections=self._pipeline.corrections,
+            groups={name: (group.type, group.strokes) for name, group in self._ledger.published.items()},
+            last_group=self._ledger.last_number,
+        )
+        return encode_state(state)
+
+    @classmethod
+    def restore(cls, saved: bytes | str, **settings: Unpack[Settings]) -> Self:
+        """The analyzer that `save` described. `settings` override the saved ones, to switch method for example."""
+        state = decode_state(saved)
+        merged: Any = state.settings | settings
+        live = cls(**merged)
+        live._pipeline.corrections.restore(state.corrections, [stroke.key for stroke in state.strokes])
+        live._ids = dict(enumerate(stroke.id for stroke in state.strokes))
+        live._keys = {name: key for key, name in live._ids.items()}
+        live._next_key = len(live._ids)
+        live._used_ids = {*state.retired_ids, *live._keys}
+        _check_size(len(live))
+        live._pipeline.update(dict(enumerate(stroke.stroke() for stroke in state.strokes)), (), ())
+        live._ledger.last_number = state.last_group
+        for group_id, (level, members) in state.groups.items():
+            owner = live._pipeline.layers[level].owner
+            live._ledger.ids[level] |= {key: group_id for name in members if (key := live._keys[name]) in owner}
+        live._publish((), (), ())
+        return live
+
+    def _key(self, stroke_id: str) -> int:
+        if stroke_id not in self._keys:
+            raise InkError(f"there is no stroke {stroke_id!r}")
+        return self._keys[stroke_id]
+
+    def _group(self, group_id: str) -> Group[str]:
+        if group_id not in self._ledger.published:
+            raise InkError(f"there is no group {group_id!r}")
+        return self._ledger.published[group_id]
+
+    def _members(self, name: str) -> list[int]:
+        if name not in self._keys and name in self._ledger.published:
+            return [self._keys[stroke_id] for stroke_id in self._group(name).strokes]
+        return [self._key(name)]
+
+    def _tie(self, level: GroupType, parts: list[list[int]], name: str | None = None) -> Change:
+        corrections = self._pipeline.corrections
+        keys = [key for part in parts for key in part]
+        for part in parts:
+            corrections.tie(level, part, name)
+        # A corrected group would fall apart if its strokes changed kind.
+        corrections.pins |= {key: self._pipeline.kinds[key] for key in keys}
+        return self._publish(self._pipeline.update({}, (), keys), (), ())
+
+    def _publish(self, changed: Iterable[int], added: tuple[str, ...], removed: tuple[str, ...]) -> Change:
+        groups, gone = self._ledger.record(self._pipeline.layers, self._ids)
+        return self._change(added, changed, groups, removed, gone)
+
+    def _change(
+        self,
+        added: tuple[str, ...],
+        keys: Iterable[int],
+        groups: dict[str, Group[str]],
+        removed: tuple[str, ...] = (),
+        gone: tuple[str, ...] = (),
+    ) -> Change:
+        named = [(self._ids[key], key) for key in keys]
+        kinds = {name: self._pipeline.kinds[key] for name, key in named}
+        confidence = {name: self._pipeline.confidence[key] for name, key in named}
+        return Change(added, kinds, confidence, groups, removed, gone)
+
+
+def _check_size(strokes: int) -> None:
+    if strokes > MAX_PAGE_STROKES:
+        raise InkError(f"a page may have {MAX_PAGE_STROKES:,} strokes at most, and this one has {strokes:,}")

@@ -1,0 +1,1 @@
+"""Resampling, the neighbour graph and the rasteriser."""

@@ -1,0 +1,1 @@
+"""Turns strokes into a distribution over words."""

@@ -1,0 +1,1 @@
+"""Gathers drawing into objects, shapes, connectors and figures."""

@@ -1,0 +1,1 @@
+"""Tells handwriting from drawing."""

@@ -1,0 +1,1 @@
+"""Gathers handwriting into words, lines and blocks."""

@@ -1,0 +1,1 @@
+"""Page generators and training recipes."""

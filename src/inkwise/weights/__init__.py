@@ -1,0 +1,48 @@
+"""The shipped networks, and how a folder of one's own takes their place."""
+
+import json
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from inkwise.errors import InkError
+
+FORMAT_VERSION = 1
+SHIPPED = Path(__file__).parent
+
+
+class Model:
+    """One ONNX file, run on one core. `facts` holds the labels and thresholds stored inside it."""
+
+    def __init__(self, path: Path) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        try:
+            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            self.facts: dict[str, Any] = json.loads(self._session.get_modelmeta().custom_metadata_map["inkwise"])
+        except Exception as error:  # the runtime's errors have no narrower base class
+            raise InkError(f"{path}: not a weights file that `inkwise train` wrote") from error
+        if (version := self.facts["version"]) > FORMAT_VERSION:
+            raise InkError(f"{path}: weights of format version {version} need a newer inkwise")
+
+    def __call__(self, **inputs: np.ndarray) -> list[np.ndarray]:
+        outputs: list[np.ndarray] = self._session.run(None, inputs)
+        return outputs
+
+
+def load(name: str, folder: str | os.PathLike[str] | None = None) -> Model:
+    """The model of that name from `folder`, or the shipped one if the folder has none."""
+    path = SHIPPED / f"{name}.onnx"
+    if folder is not None and (own := Path(folder) / path.name).exists():
+        path = own.resolve()
+    return _cached(path, path.stat().st_mtime_ns)
+
+
+@cache
+def _cached(path: Path, _modified: int) -> Model:
+    return Model(path)
