@@ -1,1 +1,1 @@
-"""Scores results against labelled pages."""
+"""Scoring a method on labelled pages."""

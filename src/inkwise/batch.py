@@ -1,0 +1,113 @@
+"""Many files: finding them, and working through them on any `concurrent.futures` executor."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Generic, TypeVar, Unpack
+
+import inkwise
+from inkwise.errors import InkError
+from inkwise.settings import Settings
+
+Task = TypeVar("Task")
+Value = TypeVar("Value")
+
+IN_FLIGHT = 64  # tasks sent ahead of the one awaited: enough to keep workers busy, few enough for flat memory
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    path: Path
+    relative: Path  # to the folder that holds all that was asked for, so no two files share it
+
+    def output_name(self, page: int | None, ending: str) -> Path:
+        """A relative name for something made from this file, such as week1/notes.xopp-p3.png."""
+        return self.relative.with_name(self.relative.name + (f"-p{page}" if page else "") + ending)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome(Generic[Value]):
+    """What came of one file: a value, or else one line that names the file and the cause."""
+
+    source: Source
+    value: Value | None = None
+    error: str | None = None
+
+
+def analyze_files(
+    paths: Iterable[str | os.PathLike[str]], executor: Executor | None = None, **settings: Unpack[Settings]
+) -> Iterator[Outcome[list[dict[str, Any]]]]:
+    """Analyses files and folders in order. Each outcome's value holds the result of each page, as JSON has it.
+
+    A bad file gives an outcome with an error, and the rest go on. Workers read the files themselves.
+    """
+    return run(partial(_results, settings=settings), find_files(paths), executor)
+
+
+def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
+    """The files named, and the notes files in the folders named, each once."""
+    files: dict[str, Path] = {}
+    folders = []
+    for path in map(Path, paths):
+        found = sorted(_notes_in(path)) if path.is_dir() else [path]
+        files |= {os.path.abspath(file): file for file in found}  # noqa: PTH100 (links keep their own names)
+        folders.append(os.path.abspath(path if path.is_dir() else path.parent))  # noqa: PTH100
+    root = os.path.commonpath(folders) if folders else ""
+    return [Source(file, Path(whole).relative_to(root)) for whole, file in files.items()]
+
+
+def run(
+    job: Callable[[Source], Value],
+    files: Iterable[Source],
+    executor: Executor | None = None,
+    in_flight: int = IN_FLIGHT,
+) -> Iterator[Outcome[Value]]:
+    """Gives each file to `job`, and yields the outcomes in order."""
+    return ordered_map(partial(_attempt, job), files, executor, in_flight)
+
+
+def ordered_map(
+    job: Callable[[Task], Value], tasks: Iterable[Task], executor: Executor | None, in_flight: int = IN_FLIGHT
+) -> Iterator[Value]:
+    """Like `executor.map`, but it takes tasks only as fast as their values are used."""
+    if executor is None:
+        yield from map(job, tasks)
+        return
+    waiting: deque[Future[Value]] = deque()
+    try:
+        for task in tasks:
+            waiting.append(executor.submit(job, task))
+            if len(waiting) >= in_flight:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        for future in waiting:
+            future.cancel()
+
+
+def _notes_in(folder: Path) -> list[Path]:
+    from inkwise.formats import is_notes_file
+
+    found: list[Path] = []
+    # A folder that cannot be listed is kept, to be reported like a file that cannot be read.
+    for parent, folders, names in os.walk(folder, onerror=lambda error: found.append(Path(error.filename))):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += filter(is_notes_file, (Path(parent, name) for name in names))
+    return found
+
+
+def _attempt(job: Callable[[Source], Value], source: Source) -> Outcome[Value]:
+    try:
+        return Outcome(source, job(source))
+    except Exception as error:  # whatever one file does, the others must still get their turn
+        cause = str(error) if isinstance(error, InkError) else f"{type(error).__name__}: {error}"
+        return Outcome(source, error=cause if str(source.path) in cause else f"{source.path}: {cause}")
+
+
+def _results(source: Source, settings: Settings) -> list[dict[str, Any]]:
+    return [inkwise.analyze(page, **settings).to_dict() for page in inkwise.read(source.path).pages]

@@ -1,0 +1,54 @@
+"""The `inkwise` command. Its modules import the library only when they run, so that `--help` is quick."""
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from inkwise.cli.console import complain
+from inkwise.errors import InkError
+
+COMMANDS = ("analyze", "split", "extract", "find", "draw", "evaluate", "train", "experiments")
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+for _name in COMMANDS:
+    if find_spec(f"inkwise.cli.{_name}"):
+        app.command(_name, no_args_is_help=_name != "draw")(
+            getattr(import_module(f"inkwise.cli.{_name}"), _name)
+        )
+if find_spec("inkwise.cli.index"):
+    app.add_typer(import_module("inkwise.cli.index").app, name="index")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"inkwise {version('inkwise')}")
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+def _inkwise(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Understands pen ink: handwriting or drawing, words and lines, whole named objects."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Runs a command and exits: 0 if all went well, 1 for bad input, 2 for a bad command line."""
+    try:
+        app(arguments, prog_name="inkwise")
+    except InkError as error:
+        complain(str(error))
+        sys.exit(1)
+    except OSError as error:
+        complain(f"{os.fsdecode(error.filename)}: {error.strerror}" if error.filename else str(error))
+        sys.exit(1)

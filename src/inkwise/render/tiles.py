@@ -1,0 +1,83 @@
+"""Cropped pictures of chosen strokes, and sheets of pictures."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from PIL import ImageColor
+
+from inkwise.ink import Box, Stroke
+from inkwise.render.picture import Bitmap, Frame, Item, Layer, Lines, Picture, Rectangle, Text
+
+TILE = 260
+CROP_SIDE = 800
+PEN = 2.2
+GAP = 14
+CAPTION_SIZE = 12
+CAPTION_COLOUR = "#475569"
+
+
+def crop(
+    strokes: Sequence[Stroke],
+    box: Box | None = None,
+    *,
+    plain: bool = False,
+    side: int | None = None,
+    inserts: Iterable[Text | Bitmap] = (),
+) -> Picture:
+    """The strokes in their own colours and widths or, if `plain`, black on white in an even pen.
+
+    `box` (by default, the strokes') and `inserts`, which lie under the ink, are in the page's units.
+    """
+    frame = Frame.around(strokes, box, 16, side or CROP_SIDE, legible=side is None)
+    items: list[Item] = [_in_pixels(insert, frame) for insert in inserts]
+    colours = ["#000000" if plain else _colour(stroke.colour) for stroke in strokes]
+    for stroke, line, colour in zip(strokes, frame.lines(strokes), colours, strict=True):
+        width = (
+            PEN if plain or not stroke.width else min(max(stroke.width * frame.scale, 1), 2 * frame.margin)
+        )
+        items.append(Lines([line], colour, width))
+    # Ink from an app's dark theme would vanish on white.
+    is_light = 2 * sum(min(ImageColor.getrgb(colour)) > 200 for colour in colours) > len(colours)
+    return Picture(frame, items, "#1f2328" if is_light else "#ffffff")
+
+
+def sheet(tiles: Sequence[tuple[Picture, str]], columns: int | None = None) -> Picture:
+    """Pictures in rows, each over its caption. A caption may have several lines."""
+    columns = columns or max(math.ceil(math.sqrt(len(tiles))), 1)
+    width = max([TILE, *(picture.frame.size[0] for picture, _ in tiles)])
+    items: list[Item] = []
+    top = GAP
+    for first in range(0, len(tiles), columns):
+        row = tiles[first : first + columns]
+        height = max(picture.frame.size[1] for picture, _ in row)
+        for column, (picture, caption) in enumerate(row):
+            centred = ((width - picture.frame.size[0]) / 2, (height - picture.frame.size[1]) / 2)
+            card = [
+                Rectangle((0, 0, width, height), "#d9dee5", picture.background),
+                Layer(picture.items, at=centred),
+                Text(_shortened(caption, width), (2, height + 5), CAPTION_SIZE, CAPTION_COLOUR),
+            ]
+            items.append(Layer(card, title=caption, at=(GAP + column * (width + GAP), top)))
+        top += height + GAP + 15 * max(len(caption.splitlines()) for _, caption in row) + 5
+    return Picture(Frame((GAP + columns * (width + GAP), top)), items, "#f3f5f8")
+
+
+def _colour(colour: str | None) -> str:
+    return colour if colour and re.fullmatch("#[0-9a-fA-F]{6}", colour) else "#000000"
+
+
+def _in_pixels(insert: Text | Bitmap, frame: Frame) -> Text | Bitmap:
+    if isinstance(insert, Text):
+        x, y = frame.apply(insert.at).tolist()
+        size = min(insert.size * frame.scale, max(frame.size))
+        return replace(insert, at=(x, y), size=size, colour=_colour(insert.colour))
+    (x0, y0), (x1, y1) = frame.apply([insert.box[:2], insert.box[2:]]).tolist()
+    return replace(insert, box=(x0, y0, x1, y1))
+
+
+def _shortened(caption: str, width: int) -> str:
+    """Keeps the end of a long line, where a path has its file name."""
+    room = int(width / (CAPTION_SIZE * 0.52))
+    return "\n".join(row if len(row) <= room else f"...{row[3 - room :]}" for row in caption.splitlines())
