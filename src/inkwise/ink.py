@@ -58,6 +58,24 @@ class Stroke:
 StrokeLike: TypeAlias = Stroke | ArrayLike
 
 
+@dataclass(frozen=True, slots=True)
+class TypedText:
+    """Keyboard text beside the ink. It is not analysed, but a cropped figure shows it."""
+
+    text: str
+    box: Box
+    size: float  # of the font, in the page's units
+    colour: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """An embedded image beside the ink. It is not analysed, but a cropped figure shows it."""
+
+    data: bytes = field(repr=False)  # as the file holds it, usually PNG or JPEG
+    box: Box
+
+
 @dataclass(slots=True, eq=False)
 class Page:
     """Strokes in drawing order, with the true labels if the file has them."""
@@ -69,6 +87,7 @@ class Page:
     kinds: Sequence[Kind | None] | None = None
     groups: Sequence[dict[str, Any]] = ()  # as the page format has them
     meta: dict[str, Any] = field(default_factory=dict)  # id, writer, split and other fields of the page
+    insets: Sequence[TypedText | Picture] = ()
 
 
 @dataclass(slots=True, eq=False)

@@ -1,0 +1,55 @@
+"""Limits on input, and one-line errors that name the place of a fault."""
+
+import struct
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from zipfile import BadZipFile
+
+from inkwise.errors import InkError
+
+MAX_BYTES = 512 * 2**20  # of a file, and of all that is unpacked from it
+MAX_STROKES = 2_000_000
+MAX_POINTS = 50_000_000
+
+# What parsers raise, and what taking apart data of an unexpected shape raises.
+_BAD_DATA = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, SyntaxError, RuntimeError)
+_BAD_BYTES = (OSError, EOFError, BadZipFile, zlib.error, struct.error)
+
+
+class NotInk(InkError):
+    """A sound file that holds no pen strokes, such as a printed PDF. A folder walk passes over it."""
+
+
+def check_limit(amount: int, limit: int, unit: str) -> None:
+    if amount > limit:
+        raise InkError(f"too large: the limit is {limit:,} {unit}")
+
+
+@contextmanager
+def place(name: str, *library_errors: type[Exception]) -> Iterator[None]:
+    """Turns a fault in the data into an InkError that starts with `name`. Places nest."""
+    try:
+        yield
+    except (*_BAD_DATA, *_BAD_BYTES, *library_errors) as error:
+        kind = NotInk if isinstance(error, NotInk) else InkError
+        raise kind(f"{name}: {_cause(error)}") from error
+
+
+def _cause(error: Exception) -> str:
+    match error:
+        case InkError():
+            return str(error)
+        case KeyError():
+            cause = f"{error} is missing"
+        case EOFError() | struct.error():
+            cause = "the file is cut off"
+        case OSError(strerror=str(reason)):
+            cause = reason.lower()
+        case SyntaxError():
+            cause = f"cut-off or damaged XML: {error.msg}"
+        case UnicodeDecodeError():
+            cause = f"byte {error.start} is not {error.encoding.upper()} text"
+        case _:
+            cause = f"cut off or damaged: {error}"
+    return " ".join(cause.split())[:300]

@@ -1,0 +1,43 @@
+"""Reading and writing XML."""
+
+import re
+from typing import TypeAlias
+
+from lxml import etree
+
+Element: TypeAlias = etree._Element
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def parse(data: bytes) -> Element:
+    """Entities declared in the file are expanded within libxml2's bounds; no other is ever fetched."""
+    parser = etree.XMLParser(resolve_entities="internal", no_network=True, huge_tree=True, strip_cdata=False)
+    return etree.fromstring(data.lstrip(b" \t\r\n"), parser)
+
+
+def serialise(root: Element) -> bytes:
+    return etree.tostring(root.getroottree(), xml_declaration=True, encoding="UTF-8") + b"\n"
+
+
+def local_name(element: Element) -> str:
+    """The tag without its namespace; empty for a comment."""
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def content(element: Element) -> str:
+    """An element's text, with any comments in it left out."""
+    return "".join(element.itertext()) if len(element) else element.text or ""
+
+
+def add(parent: Element, tag: str, text: str | None = None, **attributes: str) -> Element:
+    """Appends a child in the parent's namespace, on a line of its own."""
+    clean = {name: _NOT_XML.sub("", value) for name, value in attributes.items()}
+    child = etree.SubElement(parent, etree.QName(etree.QName(parent).namespace, tag), clean)
+    child.text, child.tail = text and _NOT_XML.sub("", text), "\n"
+    return child
+
+
+def remove(element: Element) -> None:
+    if (parent := element.getparent()) is not None:
+        parent.remove(element)

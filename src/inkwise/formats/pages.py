@@ -1,0 +1,183 @@
+"""The JSON Lines page format, and its looser kin: a web canvas's JSON strokes and Quick, Draw! ndjson."""
+
+import codecs
+import gzip
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from inkwise.analysis import Analysis
+from inkwise.errors import InkError
+from inkwise.formats.faults import MAX_BYTES, check_limit, place
+from inkwise.formats.source import GZIP, Source, check_stroke_count, decode_json
+from inkwise.formats.values import colour, unit_pressure
+from inkwise.ink import Kind, Page, Stroke
+
+PAGE_VERSION = 1
+
+_SPELLINGS = {"t": ("t", "time", "timestamp", "timeStamp"), "pressure": ("pressure", "p", "force")}
+
+
+class _Fields(msgspec.Struct):
+    strokes: list[Any]
+    source: str | None = None
+    page: int = 1
+    size: tuple[float, float] | None = None
+    kinds: list[Kind | None] | None = None
+    groups: list[dict[str, Any]] | None = None
+
+
+_NOT_META = {*_Fields.__struct_fields__, "version", "confidence", "stroke_ids"}
+
+
+def iter_pages(path: str | os.PathLike[str]) -> Iterator[Page]:
+    """Streams the pages of a JSON Lines file, gzipped or not. Only a line, not the file, has a size limit."""
+    with place(os.fspath(path)), Path(path).open("rb") as file:
+        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP) else file
+        lines = iter(lambda: stream.readline(MAX_BYTES + 1).removeprefix(codecs.BOM_UTF8), b"")
+        for number, page in enumerate(_pages_of(lines), 1):
+            page.source, page.number = os.fspath(path), number
+            yield page
+
+
+def page_from_dict(fields: Any) -> Page:
+    """The page that decoded JSON describes. Raises an InkError that names the stroke or field at fault."""
+    if isinstance(fields, list):
+        fields = {"strokes": fields}
+    if isinstance(fields, Mapping):
+        if (version := fields.get("version")) and type(version) is int and version > PAGE_VERSION:
+            raise InkError(f"a page of format version {version} needs a newer inkwise")
+        if "drawing" in fields and "strokes" not in fields:
+            fields = _from_quickdraw(dict(fields))
+    try:
+        known = msgspec.convert(fields, _Fields)
+    except msgspec.ValidationError as error:
+        raise InkError(f"not a page: {error}") from None
+    check_stroke_count(len(known.strokes))
+    _check_labels(known)
+    strokes = []
+    for index, item in enumerate(known.strokes):
+        with place(f"stroke {index}"):
+            strokes.append(_stroke(item))
+    meta = {key: value for key, value in fields.items() if key not in _NOT_META}
+    return Page(strokes, known.source, known.page, known.size, known.kinds, known.groups or (), meta)
+
+
+def page_to_dict(page: Page, analysis: Analysis | None = None) -> dict[str, Any]:
+    """The page as the format has it, labelled by `analysis` if given and else by its own labels."""
+    fields = {"version": PAGE_VERSION, "source": page.source, "page": page.number, **page.meta}
+    fields |= {"size": page.size and list(page.size), "strokes": [_stroke_to_dict(s) for s in page.strokes]}
+    if analysis is not None:
+        fields |= {key: value for key, value in analysis.to_dict().items() if key not in fields}
+    elif page.kinds is not None or page.groups:
+        fields |= {"kinds": page.kinds and list(page.kinds), "groups": list(page.groups)}
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def read(source: Source) -> Iterator[Page]:
+    value = source.json
+    if source.is_json_lines:
+        pages: Iterable[Page] = _pages_of(source.text.split("\n"))
+    elif isinstance(value, list) and value and _is_page(value[0]):
+        pages = _numbered(value)
+    else:
+        pages = [page_from_dict(value)]
+    for page in pages:
+        source.tally(page.strokes)  # the order stays, since labels refer to it
+        yield page
+
+
+def export(analyses: Sequence[Analysis]) -> bytes:
+    return msgspec.json.Encoder().encode_lines(
+        [page_to_dict(analysis.page, analysis) for analysis in analyses]
+    )
+
+
+def _is_page(value: Any) -> bool:
+    return isinstance(value, dict) and ("strokes" in value or "drawing" in value)
+
+
+def _numbered(values: list[Any]) -> Iterator[Page]:
+    for number, value in enumerate(values, 1):
+        with place(f"page {number}"):
+            page = page_from_dict(value)
+        yield page
+
+
+def _pages_of(lines: Iterable[str | bytes]) -> Iterator[Page]:
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            with place(f"line {number}"):
+                check_limit(len(line), MAX_BYTES, "bytes a line")
+                page = page_from_dict(decode_json(line))
+            yield page
+
+
+def _from_quickdraw(fields: dict[str, Any]) -> dict[str, Any]:
+    with place("drawing"):
+        strokes = [dict(zip("xyt", channels, strict=False)) for channels in fields.pop("drawing")]
+    fields |= {"strokes": strokes, "id": fields.pop("key_id", None), "kinds": ["drawing"] * len(strokes)}
+    if "word" in fields:
+        fields["groups"] = [
+            {"type": "object", "name": fields.pop("word"), "strokes": list(range(len(strokes)))}
+        ]
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def _check_labels(page: _Fields) -> None:
+    count = len(page.strokes)
+    if page.kinds is not None and len(page.kinds) != count:
+        raise InkError(f"there are {len(page.kinds)} kinds for {count} strokes")
+    for index, group in enumerate(page.groups or ()):
+        members = group.get("strokes")
+        if not isinstance(group.get("type"), str) or not isinstance(members, list):
+            raise InkError(f"group {index} needs a type and a list of strokes")
+        if strays := [member for member in members if type(member) is not int or not 0 <= member < count]:
+            raise InkError(f"group {index}: there is no stroke {strays[0]!r}")
+
+
+def _stroke(item: Any) -> Stroke:
+    fields = item if isinstance(item, dict) else {"points": item}
+    points = fields.get("points", fields.get("pointers"))
+    columns = fields if points is None else _columns(points)
+    x, y = columns["x"], columns["y"]
+    if not isinstance(x, list) or not isinstance(y, list) or len(x) != len(y):
+        raise InkError("x and y must be lists of the same length")
+    t, pressure = (
+        next((columns[key] for key in keys if key in columns), None) for keys in _SPELLINGS.values()
+    )
+    width, ink = fields.get("width"), fields.get("colour") or fields.get("color") or fields.get("penColor")
+    return Stroke(
+        np.array((x, y), dtype=np.float64).T,
+        t if isinstance(t, list) else None,
+        unit_pressure(pressure) if isinstance(pressure, list) else None,
+        float(width) if isinstance(width, int | float) and 0 < width < np.inf else None,
+        colour(ink) if isinstance(ink, str) else None,
+        fields.get("shape") is True,
+    )
+
+
+def _columns(points: Any) -> dict[str, list[Any]]:
+    """x, y and the rest from a list of point objects, a list of rows, or one flat run of x and y."""
+    if not isinstance(points, list) or not points:
+        raise InkError("it has no points")
+    if all(isinstance(point, dict) for point in points):
+        columns = {key: [point.get(key) for point in points] for key in points[0]}
+        return {key: column for key, column in columns.items() if key in "xy" or None not in column}
+    if not any(isinstance(point, list | tuple) for point in points):
+        return {"x": points[::2], "y": points[1::2]}
+    if {len(row) if isinstance(row, list | tuple) else 0 for row in points} not in ({2}, {3}):
+        raise InkError("points must be rows of (x, y) or (x, y, t), all of the same length")
+    return dict(zip("xyt", map(list, zip(*points, strict=True)), strict=False))
+
+
+def _stroke_to_dict(stroke: Stroke) -> dict[str, Any]:
+    x, y = stroke.points.T.tolist()
+    t, pressure = (None if values is None else values.tolist() for values in (stroke.t, stroke.pressure))
+    fields = {"x": x, "y": y, "t": t, "pressure": pressure, "width": stroke.width and float(stroke.width)}
+    fields |= {"colour": stroke.colour, "shape": stroke.is_shape}
+    return {key: value for key, value in fields.items() if value}

@@ -1,0 +1,119 @@
+"""A file being read: its unpacked bytes, parsed at most once, and its tally against the limits."""
+
+import gzip
+import io
+import json
+import zipfile
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, Self
+
+import msgspec
+
+from inkwise.errors import InkError
+from inkwise.formats.faults import MAX_BYTES, MAX_POINTS, MAX_STROKES, check_limit
+from inkwise.ink import MAX_PAGE_STROKES, Stroke
+
+if TYPE_CHECKING:
+    from inkwise.formats.markup import Element
+
+GZIP = b"\x1f\x8b"
+
+
+class Source:
+    """Readers take everything from here, so that the limits hold for every format."""
+
+    def __init__(self, data: bytes, name: str, path: Path | None = None) -> None:
+        self.name, self.path = name, path
+        self._bytes = self._strokes = self._points = 0
+        self.is_gzip = data.startswith(GZIP)
+        self.data = self._take(gzip.GzipFile(fileobj=io.BytesIO(data)) if self.is_gzip else io.BytesIO(data))
+        self.encoding = json.detect_encoding(self.data)
+        self.head = self.data[:4096].decode(self.encoding, "replace").lstrip()
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        check_limit(path.stat().st_size, MAX_BYTES, "bytes a file")
+        return cls(path.read_bytes(), str(path), path)
+
+    @cached_property
+    def text(self) -> str:
+        return self.data.decode(self.encoding)
+
+    @cached_property
+    def xml(self) -> "Element":
+        from inkwise.formats.markup import parse
+
+        return parse(self.data)
+
+    @cached_property
+    def json(self) -> Any:
+        """The file's JSON value, or the first of them if it has one a line."""
+        return decode_json(self.text.lstrip().partition("\n")[0] if self.is_json_lines else self.text)
+
+    @cached_property
+    def is_json_lines(self) -> bool:
+        first, _, rest = self.text.strip().partition("\n")
+        return first.rstrip().endswith("}") and first.count("{") == first.count("}") and rest != ""
+
+    @cached_property
+    def archive(self) -> zipfile.ZipFile:
+        return zipfile.ZipFile(io.BytesIO(self.data))
+
+    @cached_property
+    def members(self) -> dict[str, zipfile.ZipInfo]:
+        """The entries of a zip file by name; none for any other file."""
+        entries = self.archive.infolist() if self.data.startswith(b"PK\x03\x04") else []
+        return {entry.filename.lstrip("/"): entry for entry in entries}
+
+    def member(self, name: str) -> bytes:
+        entry = self.members[name]
+        check_limit(self._bytes + entry.file_size, MAX_BYTES, "bytes a file, unpacked")
+        with self.archive.open(entry) as stream:
+            return self._take(stream)
+
+    def tally(self, strokes: Iterable[Stroke]) -> list[Stroke]:
+        """One page's strokes, pen strokes first and then shapes. Stops as soon as a limit is passed."""
+        page: list[Stroke] = []
+        for stroke in strokes:
+            page.append(stroke)
+            self._strokes += 1
+            self._points += len(stroke.points)
+            check_stroke_count(len(page))
+            check_limit(self._strokes, MAX_STROKES, "strokes a file")
+            check_limit(self._points, MAX_POINTS, "points a file")
+        return sorted(page, key=lambda stroke: stroke.is_shape)
+
+    def repack(self, data: bytes) -> bytes:
+        """New content, compressed if this file was."""
+        return compress(data) if self.is_gzip else data
+
+    def _take(self, stream: io.BufferedIOBase | IO[bytes]) -> bytes:
+        chunks = []
+        while chunk := stream.read(2**22):
+            self._bytes += len(chunk)
+            check_limit(self._bytes, MAX_BYTES, "bytes a file, unpacked")
+            chunks.append(chunk)
+        return b"".join(chunks)
+
+
+def check_stroke_count(count: int) -> None:
+    check_limit(count, MAX_PAGE_STROKES, "strokes a page")
+
+
+def compress(data: bytes) -> bytes:
+    return gzip.compress(data, compresslevel=4, mtime=0)
+
+
+def decode_json(text: str | bytes) -> Any:
+    try:
+        return msgspec.json.decode(text)
+    except msgspec.DecodeError:
+        pass
+    # The slower parser gives the line of a fault, and takes the NaN and lone surrogates that apps write.
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}" if error.lineno > 1 else f"column {error.colno}"
+        raise InkError(f"cut-off or damaged JSON at {where}: {error.msg.removesuffix(' at')}") from None

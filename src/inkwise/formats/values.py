@@ -1,0 +1,64 @@
+"""Numbers, colours and embedded data as files spell them."""
+
+import base64
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from inkwise.errors import InkError
+from inkwise.ink import Box, Picture, TypedText
+
+
+def numbers(text: str) -> NDArray[np.float64]:
+    """The numbers in a text that parts them by white space."""
+    try:
+        return np.array(text.split(), dtype=np.float64)
+    except ValueError as error:
+        raise InkError(f"{str(error).partition(': ')[2][:40]} is not a number") from None
+
+
+def spell(values: ArrayLike, separator: str = " ") -> str:
+    """Numbers as text; `separator` parts the rows of a table."""
+    table = np.asarray(values)
+    row = " ".join(["%.13g"] * (table.shape[1] if table.ndim == 2 else 1))
+    return separator.join([row] * len(table)) % tuple(table.ravel().tolist())
+
+
+@lru_cache(maxsize=256)
+def colour(name: str | None) -> str | None:
+    """#rrggbb for a CSS colour, or None if it is none."""
+    if not name:
+        return None
+    if len(name) in (7, 9) and name[0] == "#" and not name[1:].strip("0123456789abcdefABCDEF"):
+        return name[:7].lower()
+    from PIL import ImageColor
+
+    try:
+        return hex_colour(*(part / 255 for part in ImageColor.getrgb(name.strip())[:3]))
+    except ValueError:
+        return None
+
+
+def hex_colour(*rgb: float) -> str:
+    return "#" + bytes(round(255 * min(max(part, 0), 1)) for part in rgb).hex()
+
+
+def unit_pressure(values: ArrayLike, full: float = 1) -> NDArray[np.float64]:
+    """Pressures from 0 to 1. Apps store stray NaNs and negative values, and draw such strokes all the same."""
+    return np.fmin(np.fmax(np.asarray(values, dtype=np.float64) / full, 0), 1)
+
+
+def typed_text(text: str, x: float, y: float, size: float, ink: str | None = None) -> TypedText:
+    """Text whose file gives only its top left corner, with a box that suits a common font."""
+    lines = text.split("\n")
+    return TypedText(
+        text, (x, y, x + 0.55 * size * max(map(len, lines)), y + 1.2 * size * len(lines)), size, ink
+    )
+
+
+def embedded_pictures(url: str | None, box: Box) -> list[Picture]:
+    """The picture in a data URL. A link gives none: nothing is ever fetched."""
+    header, _, payload = (url or "").partition(",")
+    is_embedded = header.startswith("data:image/") and header.endswith(";base64")
+    return [Picture(base64.b64decode(payload + "=="), box)] if is_embedded else []
