@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar, Unpack
 
 import inkwise
 from inkwise.errors import InkError
+from inkwise.formats import NotInk, is_notes_file
 from inkwise.settings import Settings
 
 Task = TypeVar("Task")
@@ -23,6 +24,7 @@ IN_FLIGHT = 64  # tasks sent ahead of the one awaited: enough to keep workers bu
 class Source:
     path: Path
     relative: Path  # to the folder that holds all that was asked for, so no two files share it
+    is_named: bool = True  # rather than met in a folder
 
     def output_name(self, page: int | None, ending: str) -> Path:
         """A relative name for something made from this file, such as week1/notes.xopp-p3.png."""
@@ -31,7 +33,10 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class Outcome(Generic[Value]):
-    """What came of one file: a value, or else one line that names the file and the cause."""
+    """What came of one file: a value, or else one line that names the file and the cause.
+
+    It has neither if the file was met in a folder and holds no ink, as a background PDF does not.
+    """
 
     source: Source
     value: Value | None = None
@@ -39,25 +44,30 @@ class Outcome(Generic[Value]):
 
 
 def analyze_files(
-    paths: Iterable[str | os.PathLike[str]], executor: Executor | None = None, **settings: Unpack[Settings]
+    paths: Iterable[str | os.PathLike[str]],
+    executor: Executor | None = None,
+    in_flight: int = IN_FLIGHT,
+    **settings: Unpack[Settings],
 ) -> Iterator[Outcome[list[dict[str, Any]]]]:
-    """Analyses files and folders in order. Each outcome's value holds the result of each page, as JSON has it.
+    """Analyses files and folders in order. An outcome's value is its pages' results, as JSON has them.
 
     A bad file gives an outcome with an error, and the rest go on. Workers read the files themselves.
     """
-    return run(partial(_results, settings=settings), find_files(paths), executor)
+    outcomes = run(partial(_results, settings=settings), find_files(paths), executor, in_flight)
+    return (outcome for outcome in outcomes if outcome.value is not None or outcome.error)
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
     """The files named, and the notes files in the folders named, each once."""
+    named = dict.fromkeys(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
     files: dict[str, Path] = {}
     folders = []
-    for path in map(Path, paths):
+    for path in named:
         found = sorted(_notes_in(path)) if path.is_dir() else [path]
         files |= {os.path.abspath(file): file for file in found}  # noqa: PTH100 (links keep their own names)
         folders.append(os.path.abspath(path if path.is_dir() else path.parent))  # noqa: PTH100
     root = os.path.commonpath(folders) if folders else ""
-    return [Source(file, Path(whole).relative_to(root)) for whole, file in files.items()]
+    return [Source(file, Path(whole).relative_to(root), file in named) for whole, file in files.items()]
 
 
 def run(
@@ -91,13 +101,11 @@ def ordered_map(
 
 
 def _notes_in(folder: Path) -> list[Path]:
-    from inkwise.formats import is_notes_file
-
     found: list[Path] = []
     # A folder that cannot be listed is kept, to be reported like a file that cannot be read.
     for parent, folders, names in os.walk(folder, onerror=lambda error: found.append(Path(error.filename))):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        found += filter(is_notes_file, (Path(parent, name) for name in names))
+        found.extend(filter(is_notes_file, (Path(parent, name) for name in names)))
     return found
 
 
@@ -105,6 +113,8 @@ def _attempt(job: Callable[[Source], Value], source: Source) -> Outcome[Value]:
     try:
         return Outcome(source, job(source))
     except Exception as error:  # whatever one file does, the others must still get their turn
+        if isinstance(error, NotInk) and not source.is_named:
+            return Outcome(source)
         cause = str(error) if isinstance(error, InkError) else f"{type(error).__name__}: {error}"
         return Outcome(source, error=cause if str(source.path) in cause else f"{source.path}: {cause}")
 

@@ -8,7 +8,7 @@ MOST_NAMES = 12
 
 
 def contents(result: Mapping[str, Any]) -> list[str]:
-    """A line on the page's handwriting, one on its drawing and one on the objects' names, where it has them."""
+    """A line each on the page's handwriting, its drawing and its objects' names, where it has them."""
     strokes = Counter(result["kinds"])
     groups = Counter(group["type"] for group in result["groups"])
     lines = []

@@ -11,16 +11,14 @@ import typer
 from inkwise.cli.console import complain
 from inkwise.errors import InkError
 
-COMMANDS = ("analyze", "split", "extract", "find", "draw", "evaluate", "train", "experiments")
+COMMANDS = ("analyze", "split", "extract", "find", "draw", "evaluate", "train", "experiments", "example")
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
 )
 for _name in COMMANDS:
     if find_spec(f"inkwise.cli.{_name}"):
-        app.command(_name, no_args_is_help=_name != "draw")(
-            getattr(import_module(f"inkwise.cli.{_name}"), _name)
-        )
+        app.command(_name)(getattr(import_module(f"inkwise.cli.{_name}"), _name))
 if find_spec("inkwise.cli.index"):
     app.add_typer(import_module("inkwise.cli.index").app, name="index")
 

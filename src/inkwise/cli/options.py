@@ -46,7 +46,7 @@ def settings(
     index: Path | None = None,
     weights: Path | None = None,
 ) -> "Settings":
-    """The options as `analyze` takes them. Raises InkError now, rather than once a file, if they cannot work."""
+    """The options as `analyze` takes them. Bad ones raise InkError now, rather than once a file."""
     from inkwise.analyzer import Analyzer
     from inkwise.settings import Settings
 

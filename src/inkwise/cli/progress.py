@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import get_context
-from typing import Generic, TypeVar, cast
+from typing import Generic, TypeVar
 
 import typer
 
@@ -27,27 +27,27 @@ class each_file(Generic[Value]):
     def __init__(
         self, job: Callable[[batch.Source], Value], files: Sequence[batch.Source], jobs: int | None = None
     ) -> None:
-        if not files:
-            raise InkError("found no notes files there")
         self._job, self._files, self._jobs = job, files, min(jobs or cores(), len(files))
-        self.failed = 0
+        self.done = self.failed = 0
 
     def __iter__(self) -> Iterator[tuple[batch.Source, Value]]:
         with workers(self._jobs) as executor:
             outcomes = batch.run(self._job, self._files, executor, in_flight=8 * self._jobs)
             for outcome in tracked(outcomes, "files", len(self._files)):
-                if outcome.error is None:
-                    yield outcome.source, cast(Value, outcome.value)
-                else:
+                if outcome.error:
                     self.failed += 1
                     complain(outcome.error)
-        if self.failed == len(self._files):
-            self.finish()  # before the caller writes an output with nothing in it
+                elif outcome.value is not None:
+                    self.done += 1
+                    yield outcome.source, outcome.value
+        if not self.done:  # stop before the caller writes an output with nothing in it
+            self.finish()
+            raise InkError("found no notes files there")
 
     def finish(self) -> None:
         if self.failed:
-            if len(self._files) > 1:
-                complain(f"{self.failed} of {len(self._files)} files failed")
+            if self.done + self.failed > 1:
+                complain(f"{self.failed} of {self.done + self.failed} files failed")
             raise typer.Exit(1)
 
 

@@ -36,6 +36,7 @@ MEASURES = {
     "figure_precision": "found figures that overlap a true one by 0.7 or more",
     "figure_recall": "true figures that overlap a found one by 0.7 or more",
 }
+HEADLINE = ("accuracy", "exact_lines", "exact_words", "exact_objects", "top1", "figure_recall")
 
 
 @dataclass
@@ -68,6 +69,11 @@ class Score:
         if "text_recall" in values and "drawing_recall" in values:
             values["balanced"] = (values["text_recall"] + values["drawing_recall"]) / 2
         return {measure: values[measure] for measure in MEASURES if measure in values}
+
+    @property
+    def headline(self) -> dict[str, float]:
+        """One measure for each job."""
+        return {measure: value for measure, value in self.measures.items() if measure in HEADLINE}
 
     def to_dict(self) -> dict[str, Any]:
         counts = {measure: count for measure, (_, count) in self.sums.items()}

@@ -3,7 +3,7 @@
 from inkwise.analysis import Analysis
 from inkwise.errors import InkError
 from inkwise.render.overview import overview
-from inkwise.render.picture import Bitmap, Picture, Text
+from inkwise.render.picture import Picture
 from inkwise.render.png import encode_png
 from inkwise.render.report import to_html
 from inkwise.render.svg import encode_svg
@@ -12,9 +12,7 @@ from inkwise.render.tiles import TILE, crop, sheet
 __all__ = [
     "SUFFIXES",
     "TILE",
-    "Bitmap",
     "Picture",
-    "Text",
     "crop",
     "encode",
     "overview",

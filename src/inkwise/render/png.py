@@ -48,12 +48,18 @@ def _paint(image: Image.Image, items: Sequence[Item], zoom: int, left: float, to
                 for y, row in item.rows():
                     draw.text(((x + left) * zoom, (y + top) * zoom), row, colour, font, anchor)
             case Bitmap(data, box):
-                x0, y0, x1, y1 = pixels(box)
-                # An embedded picture that cannot be decoded leaves a gap, as it does in SVG.
-                with suppress(OSError, Image.DecompressionBombError):
-                    inset = (
-                        Image.open(BytesIO(data)).convert("RGBA").resize((max(x1 - x0, 1), max(y1 - y0, 1)))
-                    )
-                    image.paste(inset, (x0, y0), inset)
+                _paste(image, data, *pixels(box))
             case Layer(children, _, _, (x, y)):
                 _paint(image, children, zoom, left + x, top + y)
+
+
+def _paste(image: Image.Image, data: bytes, x0: int, y0: int, x1: int, y1: int) -> None:
+    """Scales only the part that shows. A picture that cannot be decoded leaves a gap, as it does in SVG."""
+    left, top, right, bottom = max(x0, 0), max(y0, 0), min(x1, image.width), min(y1, image.height)
+    if left < right and top < bottom:
+        with suppress(OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+            whole = Image.open(BytesIO(data), formats=("PNG", "JPEG", "GIF", "WEBP", "BMP")).convert("RGBA")
+            across, down = whole.width / (x1 - x0), whole.height / (y1 - y0)
+            shown = ((left - x0) * across, (top - y0) * down, (right - x0) * across, (bottom - y0) * down)
+            part = whole.resize((right - left, bottom - top), box=shown)
+            image.paste(part, (left, top), part)

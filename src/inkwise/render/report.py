@@ -56,4 +56,5 @@ def section(analysis: Analysis) -> str:
     page, result = analysis.page, analysis.to_dict()
     heading = f"{page.source}, page {page.number}" if page.source else f"Page {page.number}"
     picture = encode_svg(overview(page.strokes, result, outlines=True)) if page.strokes else ""
-    return f"<section><h2>{escape(heading)}</h2><p>{escape('; '.join(contents(result)))}</p>\n{picture}</section>\n"
+    summary = "<br>".join(map(escape, contents(result)))
+    return f"<section><h2>{escape(heading)}</h2><p>{summary}</p>\n{picture}</section>\n"

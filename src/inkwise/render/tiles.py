@@ -3,10 +3,10 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from PIL import ImageColor
 
+from inkwise import ink
 from inkwise.ink import Box, Stroke
 from inkwise.render.picture import Bitmap, Frame, Item, Layer, Lines, Picture, Rectangle, Text
 
@@ -24,14 +24,14 @@ def crop(
     *,
     plain: bool = False,
     side: int | None = None,
-    inserts: Iterable[Text | Bitmap] = (),
+    insets: Iterable[ink.TypedText | ink.Picture] = (),
 ) -> Picture:
     """The strokes in their own colours and widths or, if `plain`, black on white in an even pen.
 
-    `box` (by default, the strokes') and `inserts`, which lie under the ink, are in the page's units.
+    `box` (by default, the strokes') and `insets`, which lie under the ink, are in the page's units.
     """
     frame = Frame.around(strokes, box, 16, side or CROP_SIDE, legible=side is None)
-    items: list[Item] = [_in_pixels(insert, frame) for insert in inserts]
+    items: list[Item] = [_in_pixels(inset, frame) for inset in insets]
     colours = ["#000000" if plain else _colour(stroke.colour) for stroke in strokes]
     for stroke, line, colour in zip(strokes, frame.lines(strokes), colours, strict=True):
         width = (
@@ -68,13 +68,11 @@ def _colour(colour: str | None) -> str:
     return colour if colour and re.fullmatch("#[0-9a-fA-F]{6}", colour) else "#000000"
 
 
-def _in_pixels(insert: Text | Bitmap, frame: Frame) -> Text | Bitmap:
-    if isinstance(insert, Text):
-        x, y = frame.apply(insert.at).tolist()
-        size = min(insert.size * frame.scale, max(frame.size))
-        return replace(insert, at=(x, y), size=size, colour=_colour(insert.colour))
-    (x0, y0), (x1, y1) = frame.apply([insert.box[:2], insert.box[2:]]).tolist()
-    return replace(insert, box=(x0, y0, x1, y1))
+def _in_pixels(inset: ink.TypedText | ink.Picture, frame: Frame) -> Item:
+    (x0, y0), (x1, y1) = frame.apply([inset.box[:2], inset.box[2:]]).tolist()
+    if isinstance(inset, ink.Picture):
+        return Bitmap(inset.data, (x0, y0, x1, y1))
+    return Text(inset.text, (x0, y0), min(inset.size * frame.scale, min(frame.size)), _colour(inset.colour))
 
 
 def _shortened(caption: str, width: int) -> str:

@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test lint
+.DELETE_ON_ERROR:
+
+demo: .venv/installed
+	@mkdir -p build
+	$(BIN)/inkwise example > build/example.jsonl
+	$(BIN)/inkwise analyze build/example.jsonl -o build/example.png --force
+
+test: .venv/installed-test
+	$(BIN)/python -m pytest
+
+lint: .venv/installed-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+# Dependency groups need pip 25.1.
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(PIP) "pip>=25.1"
+	$(PIP) --editable ".[remarkable]"
+	@touch $@
+
+.venv/installed-%: .venv/installed
+	$(PIP) --group $*
+	@touch $@

@@ -1,0 +1,130 @@
+"""What the sections share: inputs, clocks and the report."""
+
+import math
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import inkwise
+from inkwise.formats.pages import iter_pages
+from inkwise.geometry.polylines import bounds
+from inkwise.ink import Page, Stroke
+
+METHODS = ("default", "paper")
+
+# A child's peak memory starts at its parent's, so a small process stands between this one and the command.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(sys.argv[1:])
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    seconds: float
+    peak_mb: float
+    output: str
+
+
+@dataclass(frozen=True, slots=True)
+class Bench:
+    data: Path
+    scratch: Path
+    quick: bool = False
+    full: bool = False
+    index: Path | None = None
+
+    def report(
+        self, what: str, value: float, unit: str, target: str = "", paper: float | None = None
+    ) -> None:
+        """Prints a figure. `paper` is the same figure under the papers' methods."""
+        row = f"  {what:<62}{_rounded(value):>9} {unit:<10}"
+        if paper is not None:
+            ahead = value / paper if unit.endswith("/s") else paper / value
+            row += f" paper {_rounded(paper):>7} ({_rounded(ahead)}×)"
+        print(f"{row:<108} {f'target {target}' if target else ''}".rstrip(), flush=True)
+
+    def pages(self, name: str, split: str = "test") -> list[Page]:
+        (path,) = self.data.glob(f"data/*/{name}.jsonl.gz")
+        return [page for page in iter_pages(path) if page.meta.get("split") == split]
+
+    def canvas(self, strokes: int) -> list[Stroke]:
+        """Pages of real notes, laid side by side until there are that many strokes."""
+        pages = [_normalised(page.strokes) for page in self.pages("notes")]
+        pitch = 1.1 * max(bounds([stroke.points for stroke in page])[1].max() for page in pages)
+        tiled = (
+            replace(stroke, points=np.add(stroke.points, np.multiply(divmod(n, 25), pitch)))
+            for n, page in enumerate(cycle(pages))
+            for stroke in page
+        )
+        return list(islice(tiled, strokes))
+
+    def command(self, *arguments: object, environment: Mapping[str, str] | None = None) -> Usage:
+        """Runs `inkwise ARGUMENTS` from start to exit."""
+        return self.python("-m", "inkwise", *arguments, environment=environment)
+
+    def python(self, *arguments: object, environment: Mapping[str, str] | None = None) -> Usage:
+        line = [sys.executable, "-Sc", _LAUNCHER, sys.executable, *map(str, arguments)]
+        done = subprocess.run(line, capture_output=True, text=True, env={**os.environ, **(environment or {})})
+        if done.returncode:
+            raise RuntimeError(f"{line[4:]} failed:\n{done.stderr}")
+        output, _, last_line = done.stdout.rstrip().rpartition("\n")
+        seconds, peak = last_line.split()
+        return Usage(float(seconds), self.megabytes(int(peak)), output)
+
+    @staticmethod
+    def megabytes(maxrss: int) -> float:
+        return maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def timed(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> float:
+    start = time.perf_counter()
+    function(*arguments, **keywords)
+    return time.perf_counter() - start
+
+
+def percentile(values: Sequence[float], rank: float) -> float:
+    return float(np.percentile(values, rank))
+
+
+def up_to(strokes: int, pages: Iterable[Page]) -> list[Page]:
+    """The first pages, with the last one cut so that they hold that many strokes."""
+    chosen = []
+    for page in pages:
+        if strokes > 0:
+            chosen.append(Page(page.strokes[:strokes]))
+            strokes -= len(page.strokes)
+    return chosen
+
+
+def warm_up(**settings: Any) -> None:
+    """Loads the weights and the compiled loops, which the `commands` section times."""
+    from inkwise.example import example_page
+
+    strokes = example_page().strokes
+    live = inkwise.Analyzer(**settings)
+    live.edit(add=strokes[:-1])
+    live.remove(*live.add(strokes[-1]).added)
+
+
+def _normalised(strokes: Sequence[Stroke]) -> list[Stroke]:
+    """The page at the origin, in units of its typical stroke."""
+    low, _ = bounds([stroke.points for stroke in strokes])
+    size = np.median([np.ptp(stroke.points, axis=0).max() for stroke in strokes])
+    return [Stroke((stroke.points - low) / size) for stroke in strokes]
+
+
+def _rounded(value: float) -> str:
+    """Three significant digits, or the whole number."""
+    return f"{value:,.{max(2 - math.floor(math.log10(abs(value))), 0) if value % 1 else 0}f}"
