@@ -1,0 +1,91 @@
+"""Tagged drawings from Quick, Draw! files, labelled pages and SVG clip art."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice, pairwise
+from pathlib import Path
+
+import numpy as np
+
+from inkwise.errors import InkError
+from inkwise.formats.faults import place
+from inkwise.formats.markup import Element, content
+from inkwise.formats.pages import iter_pages
+from inkwise.formats.source import Source
+from inkwise.geometry.polylines import offsets
+from inkwise.knowledge.edgel.store import Tagged
+
+ENDINGS = (".npz", ".ndjson", ".ndjson.gz", ".jsonl", ".jsonl.gz", ".svg", ".svgz")
+
+
+def find_sources(paths: Iterable[Path]) -> list[Path]:
+    """The files named, and those in the folders named that may hold drawings. A link is its target, once."""
+    files: dict[Path, Path] = {}
+    for path in paths:
+        if not path.exists():
+            raise InkError(f"{path}: no such file or folder")
+        for file in sorted(filter(_may_hold_drawings, path.rglob("*"))) if path.is_dir() else [path]:
+            if not file.is_symlink() or file.resolve() not in files:
+                files[file.resolve()] = file
+    return list(files.values())
+
+
+def read_tagged(path: Path, limit: int | None = None, tags: Collection[str] = ()) -> Iterator[Tagged]:
+    """Streams the first `limit` drawings of a file.
+
+    `tags` says where clip art gets its words: any of title, keywords, file and folder. By default they are its
+    title and keywords or, failing those, its file's name or, failing that, its folder's.
+    """
+    name = path.name.lower()
+    if not name.endswith(ENDINGS):
+        raise InkError(f"{path}: an index is built from files that end in {', '.join(ENDINGS)}")
+    if name.endswith((".svg", ".svgz")):
+        return iter([_clip_art(path, tags)])
+    return islice(_pack(path) if name.endswith(".npz") else _named_objects(path), limit)
+
+
+def _may_hold_drawings(path: Path) -> bool:
+    return path.name.lower().endswith(ENDINGS) and not path.name.startswith(".") and path.is_file()
+
+
+def _pack(path: Path) -> Iterator[Tagged]:
+    with place(f"{path}: not a Quick, Draw! pack"), np.load(path) as pack:
+        xy, lengths, counts = pack["xy"].astype(np.float64), pack["stroke_len"], pack["n_strokes"]
+        is_whole = xy.shape == (lengths.sum(), 2) and counts.sum() == len(lengths) and (lengths > 0).all()
+        if not is_whole or not np.isfinite(xy).all():
+            raise InkError("its arrays do not fit together")
+        lines = [xy[start:stop] for start, stop in pairwise(offsets(lengths).tolist())]
+    for number, (start, stop) in enumerate(pairwise(offsets(counts).tolist()), 1):
+        yield Tagged(lines[start:stop], (path.stem,), str(path), number)
+
+
+def _named_objects(path: Path) -> Iterator[Tagged]:
+    for page in iter_pages(path):
+        for group in page.groups:
+            if group["type"] == "object" and isinstance(name := group.get("name"), str) and name.strip():
+                lines = [page.strokes[stroke].points for stroke in group["strokes"]]
+                yield Tagged(lines, (name.strip(),), str(path), page.number)
+
+
+def _clip_art(path: Path, tags: Collection[str]) -> Tagged:
+    from inkwise.formats.svg import outlines
+
+    with place(str(path)):
+        root: Element = Source.open(path).xml
+        lines = outlines(root)
+    words = {
+        "title": _words(map(content, [*root.iterfind("{*}title"), *root.iterfind(".//{*}Work/{*}title")])),
+        "keywords": _words(map(content, root.iterfind(".//{*}Work/{*}subject//{*}li"))),
+        "file": _words([path.stem]),
+        "folder": _words([path.absolute().parent.name]),
+    }
+    chosen = [word for tag in tags for word in words[tag]]
+    if not tags:
+        chosen = words["title"] + words["keywords"] or words["file"] or words["folder"]
+    return Tagged(lines, tuple(dict.fromkeys(chosen)), str(path))
+
+
+def _words(phrases: Iterable[str]) -> list[str]:
+    """Each phrase in lower case, without punctuation or a closing serial number: Fire_truck-02 is fire truck."""
+    spaced = (re.sub(r"[\s!-/:-@\[-`{-~]+", " ", phrase.lower()) for phrase in phrases)
+    return [word for phrase in spaced if (word := phrase.rstrip(" 0123456789").lstrip())]

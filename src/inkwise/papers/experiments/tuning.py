@@ -1,0 +1,35 @@
+"""The search for each method's best parameters, on training scenes."""
+
+from dataclasses import replace
+
+from inkwise.papers.experiments.lab import Lab, Line, Trials
+from inkwise.papers.options import METHODS
+
+LADDERS: dict[str, tuple[float, ...]] = {
+    "k": (0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 10, 15, 25, 40, 60, 100, 200),
+    "lambda": (0, 10, 30, 100, 300, 1000),
+    "sigma": (3, 5, 10, 15, 20, 30, 50, 80, 120, 200, 300),
+    "beta": (0.1, 0.3, 1, 2, 4, 8, 16, 32),
+    "smoothing": (0.001, 0.01, 0.1, 0.3, 0.5, 0.7, 0.9),
+    "threshold": (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9),
+}
+
+
+def tuned(lab: Lab, line: Line, trials: Trials) -> Line:
+    """Tries one and two rungs either way for each parameter in turn, until none improves the accuracy."""
+    best = replace(line, options={**METHODS[line.method], **line.options})
+    while True:
+        start = best
+        for name in best.options:
+            ladder = LADDERS[name]
+            rung = ladder.index(best.options[name])
+            near = [
+                replace(best, options={**best.options, name: v}) for v in ladder[max(rung - 2, 0) : rung + 3]
+            ]
+            best = max([best, *near], key=lambda tried: lab.exact_objects(tried, trials))
+        if best is start:
+            return best
+
+
+def spelled(line: Line) -> str:
+    return ", ".join(f"{name} {value:g}" for name, value in line.options.items())
