@@ -8,13 +8,12 @@ from inkwise.analysis import Analysis
 from inkwise.errors import InkError
 from inkwise.formats.faults import NotInk, place
 from inkwise.formats.source import Source
-from inkwise.formats.table import ENDINGS, FORMATS, SHARED_ENDINGS, detect
+from inkwise.formats.table import ENDINGS, EXPORTERS, SHARED_ENDINGS, detect, read_pages
 from inkwise.ink import Document
 
 __all__ = ["EXPORT_ENDINGS", "NotInk", "export", "is_notes_file", "read", "read_bytes"]
 
-_EXPORTERS = {format.exports: format for format in FORMATS if format.exports}
-EXPORT_ENDINGS = tuple(_EXPORTERS)
+EXPORT_ENDINGS = tuple(EXPORTERS)
 
 
 def read(path: str | os.PathLike[str]) -> Document:
@@ -31,9 +30,9 @@ def read_bytes(data: bytes, name: str) -> Document:
 
 def export(analyses: Sequence[Analysis], suffix: str) -> bytes:
     """A new file of the analysed ink, in the format that `suffix`, one of EXPORT_ENDINGS, names."""
-    if suffix.lower() not in _EXPORTERS:
+    if suffix.lower() not in EXPORTERS:
         raise InkError(f"cannot export as {suffix!r}; the choices are {', '.join(EXPORT_ENDINGS)}")
-    return bytes(_EXPORTERS[suffix.lower()].module.export(analyses))
+    return bytes(EXPORTERS[suffix.lower()].writing.export(analyses))
 
 
 def is_notes_file(path: str | os.PathLike[str]) -> bool:
@@ -49,7 +48,4 @@ def is_notes_file(path: str | os.PathLike[str]) -> bool:
 
 def _document(source: Source) -> Document:
     format = detect(source)
-    pages = list(format.module.read(source))
-    for number, page in enumerate(pages, 1):
-        page.source, page.number = source.name, number
-    return Document(pages, source.name, format.name)
+    return Document(read_pages(source, format), source.name, format.name)

@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 import numpy as np
 
 from inkwise.errors import InkError
 from inkwise.formats import markup
-from inkwise.formats.faults import place
+from inkwise.formats.faults import MAX_STROKES, check_limit, place
 from inkwise.formats.inkml_traces import decode
 from inkwise.formats.markup import Element
-from inkwise.formats.source import Source, check_stroke_count
+from inkwise.formats.source import Source
 from inkwise.formats.values import colour, unit_pressure
-from inkwise.ink import Page, Stroke
+from inkwise.ink import Page, Points, Stroke
 
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+PAGE, SHAPE = "inkwise-page", "inkwise-shape"  # an annotation and a brush property in our exports
 
 _POINTS_PER = {
     "m": 72 / 0.0254,
@@ -26,6 +28,12 @@ _POINTS_PER = {
     "pt": 1,
     "pc": 12,
 }
+
+
+class Trace(NamedTuple):
+    stroke: Stroke
+    start: float  # milliseconds
+    is_pen: bool  # and not a highlighter
 
 
 @dataclass(frozen=True)
@@ -40,7 +48,8 @@ class _Context:
     width: float | None = None
     colour: str | None = None
     is_pen: bool = True
-    start: float | None = None  # milliseconds
+    is_shape: bool = False
+    start: float = 0  # milliseconds
 
 
 class _Contexts:
@@ -86,43 +95,46 @@ class _Contexts:
             case "brush":
                 return _with_brush(element, context)
             case "timestamp":
-                return replace(context, start=_time(element, context.start or 0))
+                return replace(context, start=_time(element, context.start))
         return context
 
 
 def read(source: Source) -> Iterator[Page]:
-    yield Page(source.tally(strokes(source.xml)))
+    root = source.xml
+    pages: dict[Element, list[Stroke]] = {page: [] for page in page_elements(root)}
+    elements, first = list(root.iter("{*}trace")), next(iter(pages.values()))
+    for stroke, _, is_pen in traces(root):
+        if is_pen:
+            pages.get(elements[stroke.element].getparent(), first).append(stroke)
+    for strokes in pages.values():
+        yield Page(source.tally(strokes))
 
 
-def strokes(root: Element) -> Iterator[Stroke]:
-    """The pen strokes in document order: in points (1/72 inch) if the file gives a physical unit."""
-    contexts = _Contexts(root)
-    check_stroke_count(sum(1 for _ in root.iter("{*}trace")))
+def page_elements(root: Element) -> list[Element]:
+    """InkML has no pages, but an export of several marks a group for each."""
+    return root.findall(f"{{*}}traceGroup/{{*}}annotation[@type='{PAGE}']/..") or [root]
+
+
+def traces(root: Element) -> Iterator[Trace]:
+    """The ink in document order: in points (1/72 inch) if the file gives a physical unit."""
     numbers = {trace: index for index, trace in enumerate(root.iter("{*}trace"))}
-    for trace, context in contexts.traces(root, contexts.default):
-        if context.is_pen and trace.get("type") != "penUp":
-            with place(f"line {trace.sourceline}: trace {numbers[trace]}"):
-                stroke = _stroke(trace, context, numbers[trace])
-            if stroke:
-                yield stroke
+    check_limit(len(numbers), MAX_STROKES, "strokes a file")
+    contexts = _Contexts(root)
+    for element, context in contexts.traces(root, contexts.default):
+        with place(f"line {element.sourceline}: trace {numbers[element]}"):
+            if element.get("type") != "penUp" and len(rows := decode(markup.content(element))):
+                start = context.start + float(element.get("timeOffset", 0))
+                yield Trace(_stroke(rows, context, start, numbers[element]), start, context.is_pen)
 
 
-def _stroke(trace: Element, context: _Context, index: int) -> Stroke | None:
-    rows = decode(markup.content(trace))
-    if not len(rows):
-        return None
+def _stroke(rows: Points, context: _Context, start: float, index: int) -> Stroke:
     values = {n: rows[:, c.column] * c.scale for n, c in context.channels.items() if c.column < rows.shape[1]}
     if "X" not in values or "Y" not in values:
         raise InkError("its points have no X and Y")
     points = np.column_stack((values["X"], values["Y"]))
-    t, pressure = values.get("T"), values.get("F")
-    if context.start is not None or "timeOffset" in trace.attrib:
-        start = (context.start or 0) + float(trace.get("timeOffset", 0))
-        t = None if t is None else start + t
-    t = t if t is not None and np.isfinite(t).all() else None
-    if pressure is not None:
-        pressure = unit_pressure(pressure, max(1, np.fmax.reduce(pressure)))
-    return Stroke(points, t, pressure, context.width, context.colour, element=index)
+    t = start + values["T"] if "T" in values and np.isfinite(values["T"]).all() else None
+    pressure = unit_pressure(values["F"], max(1, np.fmax.reduce(values["F"]))) if "F" in values else None
+    return Stroke(points, t, pressure, context.width, context.colour, context.is_shape, index)
 
 
 def _channels(trace_format: Element) -> dict[str, _Channel]:
@@ -149,7 +161,7 @@ def _with_brush(brush: Element, context: _Context) -> _Context:
     properties = {p.get("name"): p for p in brush.iterfind("{*}brushProperty")}
     value = {name: p.get("value", "") for name, p in properties.items()}
     if "brushRef" not in brush.attrib:
-        context = replace(context, width=None, colour=None, is_pen=True)
+        context = replace(context, width=None, colour=None, is_pen=True, is_shape=SHAPE in value)
     if "width" in value:
         scale = _POINTS_PER.get(properties["width"].get("units", ""), 1)
         context = replace(context, width=float(value["width"]) * scale)

@@ -7,6 +7,8 @@ from lxml import etree
 
 Element: TypeAlias = etree._Element
 
+RANKS = "data-inkwise-ranks"
+
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -41,3 +43,18 @@ def add(parent: Element, tag: str, text: str | None = None, **attributes: str) -
 def remove(element: Element) -> None:
     if (parent := element.getparent()) is not None:
         parent.remove(element)
+
+
+def note_ranks(container: Element, ranks: list[int]) -> None:
+    """Notes the drawing order of the strokes in a layer or group of ours, which leaves them untouched."""
+    container.set(RANKS, " ".join(map(str, ranks)))
+
+
+def noted_ranks(page: Element, *tags: str) -> dict[Element, int]:
+    """What `note_ranks` noted, where no stroke has come or gone since."""
+    found: dict[Element, int] = {}
+    for container in page.iterfind(f".//*[@{RANKS}]"):
+        strokes, ranks = list(container.iter(*tags)), re.findall(r"-?\d{1,9}", container.attrib[RANKS])
+        if len(strokes) == len(ranks):
+            found.update(zip(strokes, map(int, ranks), strict=True))
+    return found

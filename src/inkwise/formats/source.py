@@ -34,6 +34,14 @@ class Source:
 
     @classmethod
     def open(cls, path: Path) -> Self:
+        """The file at `path`. A notebook's folder in a reMarkable backup stands for its index."""
+        if path.is_dir():
+            indexes = [
+                index for index in (Path(f"{path}.content"), *path.glob("*.content")) if index.is_file()
+            ]
+            if len(indexes) != 1:
+                raise InkError("is a folder, not a notes file or one reMarkable notebook")
+            path = indexes[0]
         check_limit(path.stat().st_size, MAX_BYTES, "bytes a file")
         return cls(path.read_bytes(), str(path), path)
 
@@ -55,7 +63,7 @@ class Source:
     @cached_property
     def is_json_lines(self) -> bool:
         first, _, rest = self.text.strip().partition("\n")
-        return first.rstrip().endswith("}") and first.count("{") == first.count("}") and rest != ""
+        return first.rstrip().endswith("}") and rest.lstrip().startswith("{")
 
     @cached_property
     def archive(self) -> zipfile.ZipFile:
@@ -73,6 +81,11 @@ class Source:
         with self.archive.open(entry) as stream:
             return self._take(stream)
 
+    def side_file(self, path: Path) -> bytes:
+        """A file that belongs with this one, and counts towards its size."""
+        with path.open("rb") as stream:
+            return self._take(stream)
+
     def tally(self, strokes: Iterable[Stroke]) -> list[Stroke]:
         """One page's strokes, pen strokes first and then shapes. Stops as soon as a limit is passed."""
         page: list[Stroke] = []
@@ -84,10 +97,6 @@ class Source:
             check_limit(self._strokes, MAX_STROKES, "strokes a file")
             check_limit(self._points, MAX_POINTS, "points a file")
         return sorted(page, key=lambda stroke: stroke.is_shape)
-
-    def repack(self, data: bytes) -> bytes:
-        """New content, compressed if this file was."""
-        return compress(data) if self.is_gzip else data
 
     def _take(self, stream: io.BufferedIOBase | IO[bytes]) -> bytes:
         chunks = []
@@ -117,3 +126,8 @@ def decode_json(text: str | bytes) -> Any:
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}" if error.lineno > 1 else f"column {error.colno}"
         raise InkError(f"cut-off or damaged JSON at {where}: {error.msg.removesuffix(' at')}") from None
+
+
+def encode_json(value: Any, indent: int | None = None) -> bytes:
+    text = json.dumps(value, ensure_ascii=False, indent=indent, separators=None if indent else (",", ":"))
+    return text.encode(errors="backslashreplace")  # which spells a lone surrogate as JSON does

@@ -1,7 +1,7 @@
 """The one table of formats. A format is told by its content, and its module loads on first use.
 
-Each module has `read(source)`, which yields pages. Some have `rewrite(source, analyses, keep)`, which gives
-the user's file back with its ink sorted, and `export(analyses)`, which makes a new file.
+A reading module has `read(source)`, which yields pages. A writing module has `rewrite(source, request)`, which
+gives the user's file back with its ink sorted, or `export(analyses)`, which makes a new file, or both.
 """
 
 import re
@@ -10,23 +10,31 @@ from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
 
+import numpy as np
+
 from inkwise.errors import InkError
 from inkwise.formats.faults import NotInk
 from inkwise.formats.source import Source
+from inkwise.ink import Page
 
 
 @dataclass(frozen=True)
 class Format:
-    name: str
+    name: str  # and the name of its reading module
     matches: Callable[[Source], object]
     endings: tuple[str, ...] = ()  # that promise ink
     shared_endings: tuple[str, ...] = ()  # that other files have too
-    rewrites: bool = False
+    writer: str | None = None  # if that is another module
+    rewrites: tuple[str, ...] = ()  # the endings that a file written back may have
     exports: str | None = None  # the ending that asks for an export
 
     @property
-    def module(self) -> ModuleType:
+    def reading(self) -> ModuleType:
         return import_module(f"inkwise.formats.{self.name}")
+
+    @property
+    def writing(self) -> ModuleType:
+        return import_module(f"inkwise.formats.{self.writer or self.name}")
 
 
 def _root(source: Source) -> str | None:
@@ -60,8 +68,16 @@ def _is_excalidraw(source: Source) -> bool:
     )
 
 
+def _is_inkml(source: Source) -> bool:
+    return _root(source) in ("ink", "paper")  # OneNote's web service wraps the one in the other
+
+
+def _is_tldraw(source: Source) -> bool:
+    return "tldrawFileFormatVersion" in _keys(source) or {"document", "fileHandle"} <= _keys(source)
+
+
 def _is_rnote(source: Source) -> bool:
-    return {"version", "data"} <= _keys(source) and "_snapshot" in source.head
+    return {"version", "data"} <= _keys(source) and b'_snapshot"' in source.data
 
 
 def _is_pages(source: Source) -> bool:
@@ -79,18 +95,24 @@ def _is_csv(source: Source) -> bool:
     )
 
 
+def _is_svg(source: Source) -> bool:
+    return _root(source) == "svg" or (_is_html(source) and b"write-page" in source.data)
+
+
 FORMATS = (
-    Format("xournal", _is_xournal, (".xopp", ".xoj"), rewrites=True, exports=".xopp"),
-    Format(
-        "inkml",
-        lambda s: _root(s) in ("ink", "paper"),
-        (".inkml",),
-        (".xml",),
-        rewrites=True,
-        exports=".inkml",
-    ),
+    Format("xournal", _is_xournal, (".xopp", ".xoj"), (), "xournal_writer", (".xopp", ".xoj"), ".xopp"),
+    Format("inkml", _is_inkml, (".inkml",), (".xml",), "inkml_writer", (".inkml", ".xml"), ".inkml"),
+    Format("svg", _is_svg, (), (".svg", ".svgz", ".html"), "svg_writer", (".svg", ".svgz"), ".svg"),
+    Format("powerpoint", lambda source: "ppt/presentation.xml" in source.members, (), (".pptx",)),
+    Format("remarkable", _is_remarkable, (".rm", ".rmdoc", ".rmn"), (".content", ".zip")),
+    Format("pdf", lambda source: source.head.startswith("%PDF-"), (), (".pdf",)),
+    Format("excalidraw", _is_excalidraw, (".excalidraw", ".excalidraw.md"), rewrites=(".excalidraw",)),
+    Format("tldraw", _is_tldraw, (".tldr",), rewrites=(".tldr",)),
+    Format("rnote", _is_rnote, (".rnote",)),
     Format("pages", _is_pages, (), (".jsonl", ".jsonl.gz", ".ndjson", ".json"), exports=".jsonl"),
+    Format("points_csv", _is_csv, (), (".csv", ".tsv")),
 )
+EXPORTERS = {format.exports: format for format in FORMATS if format.exports}
 ENDINGS = tuple(ending for format in FORMATS for ending in format.endings)
 SHARED_ENDINGS = tuple(ending for format in FORMATS for ending in format.shared_endings)
 
@@ -111,3 +133,11 @@ def detect(source: Source) -> Format:
     if source.name.lower().endswith(ENDINGS):
         raise InkError("its content is not of the format that its name says, nor of any other ink format")
     raise NotInk("not a format of pen strokes that inkwise knows")
+
+
+def read_pages(source: Source, format: Format) -> list[Page]:
+    with np.errstate(all="ignore"):  # a coordinate that overflows is refused by name, when its stroke is made
+        pages = list(format.reading.read(source))
+    for number, page in enumerate(pages, 1):
+        page.source, page.number = source.name, number
+    return pages

@@ -1,13 +1,14 @@
 """Numbers, colours and embedded data as files spell them."""
 
 import base64
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from inkwise.errors import InkError
-from inkwise.ink import Box, Picture, TypedText
+from inkwise.ink import Box, Picture, Stroke, TypedText
 
 
 def numbers(text: str) -> NDArray[np.float64]:
@@ -42,6 +43,13 @@ def colour(name: str | None) -> str | None:
 
 def hex_colour(*rgb: float) -> str:
     return "#" + bytes(round(255 * min(max(part, 0), 1)) for part in rgb).hex()
+
+
+def is_light_ink(strokes: Sequence[Stroke]) -> bool:
+    """Whether most strokes come from a dark theme, and would vanish on white."""
+    return 2 * sum(min(bytes.fromhex((stroke.colour or "#00")[1:])) > 200 for stroke in strokes) > len(
+        strokes
+    )
 
 
 def unit_pressure(values: ArrayLike, full: float = 1) -> NDArray[np.float64]:

@@ -1,0 +1,56 @@
+"""Recovers the pen's path from ink that was saved as a filled outline."""
+
+import numpy as np
+
+from inkwise.geometry.polylines import arc_lengths, resample
+from inkwise.ink import Points
+
+
+def of_flat_pen(ring: Points) -> Points:
+    """Write's flat pen runs down one side of the stroke and back up the other, vertex for vertex."""
+    return ((ring + ring[::-1]) / 2)[: (len(ring) + 1) // 2]
+
+
+def of_stamps(rings: list[Points]) -> Points:
+    """Write's round and chisel pens stamp a closed outline for each step, whose last side is that step."""
+    centres = np.array([ring.min(axis=0) + ring.max(axis=0) for ring in rings]) / 2
+    steps = np.array([ring[-2] - ring[0] for ring in rings])
+    return np.vstack((centres[0] - steps[0] / 2, centres + steps / 2))
+
+
+def of_outlines(rings: list[Points]) -> list[tuple[Points, float]]:
+    """Lines and their widths from any app's outlines. Pieces that touch are joined. A lone blob gives none."""
+    chains: list[list[Points]] = []
+    widths: list[float] = []
+    for ring in rings:
+        line, width = _fold(ring)
+        if len(rings) == 1 and arc_lengths(line)[-1] < 2 * width:
+            return []
+        if chains:
+            last = chains[-1][-1]
+            gaps = np.linalg.norm(last[[-1, 0], None] - line[[0, -1]], axis=2)[: 1 + (len(chains[-1]) == 1)]
+            if gaps.min() <= 2 * max(width, widths[-1]):
+                turn_last, turn_this = np.unravel_index(gaps.argmin(), gaps.shape)
+                chains[-1][-1:] = [last[::-1] if turn_last else last, line[::-1] if turn_this else line]
+                continue
+        chains.append([line])
+        widths.append(width)
+    return [(np.vstack(chain), width) for chain, width in zip(chains, widths, strict=True)]
+
+
+def _fold(ring: Points) -> tuple[Points, float]:
+    """Folds an outline in two where its halves match best, and averages them."""
+    count = 2 * int(np.clip(len(ring), 12, 1000))
+    closed = np.vstack((ring, ring[:1]))
+    points = resample(closed, count + 1)[:-1]
+    # The halves are closest where the outline's circular convolution with itself peaks.
+    spectrum = np.fft.rfft(points - points.mean(axis=0), axis=0)
+    tip = int(np.fft.irfft((spectrum**2).sum(axis=1)).argmax()) // 2
+    tip += count // 2 * (tip > count // 4)  # the end nearer to where the outline starts
+    steps = np.arange(count // 2 + 1)
+    side, other = points[(tip + steps) % count], points[(tip - steps) % count]
+    # Round a bend one side outruns the other, so each point looks a little ahead and behind for its partner.
+    window = np.clip(steps[:, None] + np.arange(-6, 7), 0, steps[-1])
+    distances = np.linalg.norm(other[window] - side[:, None], axis=2)
+    middle = (side + other[window[steps, distances.argmin(axis=1)]]) / 2
+    return middle, float(np.median(distances.min(axis=1)))

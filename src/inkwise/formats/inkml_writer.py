@@ -1,0 +1,106 @@
+"""Groups in InkML. They refer to the traces, which therefore stay where they are."""
+
+from collections.abc import Sequence
+from itertools import count
+
+import numpy as np
+
+from inkwise.analysis import Analysis
+from inkwise.formats import markup
+from inkwise.formats.inkml import PAGE, SHAPE, XML_ID, page_elements
+from inkwise.formats.markup import Element
+from inkwise.formats.nesting import MARK, Item, Node, Request, group_paths, nest
+from inkwise.formats.source import Source
+from inkwise.formats.values import spell
+from inkwise.ink import Kind
+
+
+def rewrite(source: Source, request: Request) -> bytes:
+    root = source.xml
+    for ours in root.findall(f".//{{*}}traceGroup/{{*}}annotation[@type='{MARK}']/.."):
+        markup.remove(ours)
+    elements = list(root.iter("{*}trace"))
+    for page, analysis in zip(page_elements(root), request.analyses, strict=True):
+        traces = [elements[stroke.element] for stroke in analysis.page.strokes]
+        _annotate(page, traces, analysis, request.keep)
+    return markup.serialise(root)
+
+
+def export(analyses: Sequence[Analysis]) -> bytes:
+    root = markup.parse(b'<ink xmlns="http://www.w3.org/2003/InkML">\n</ink>')
+    definitions = markup.add(root, "definitions", "\n")
+    contexts: dict[str, str] = {}
+    brushes: dict[tuple[tuple[str, str], ...], str] = {}
+    numbers = count()
+    for analysis in analyses:
+        page, traces = root, []
+        if len(analyses) > 1:
+            page = markup.add(root, "traceGroup", "\n")
+            markup.add(page, "annotation", str(analysis.page.number), type=PAGE)
+        for stroke in analysis.page.strokes:
+            channels = dict(zip("XYTF", (*stroke.points.T, stroke.t, stroke.pressure), strict=True))
+            columns = {name: values for name, values in channels.items() if values is not None}
+            pen = {
+                "width": stroke.width and f"{stroke.width:.3g}",
+                "color": stroke.colour,
+                SHAPE: stroke.is_shape and "true",
+            }
+            context = contexts.setdefault("".join(columns), "".join(columns))
+            brush = brushes.setdefault(tuple((k, v) for k, v in pen.items() if v), f"brush{len(brushes)}")
+            text = spell(np.column_stack(list(columns.values())).round(4), ", ")
+            names = {XML_ID: f"t{next(numbers)}", "contextRef": f"#{context}", "brushRef": f"#{brush}"}
+            traces.append(markup.add(page, "trace", text, **names))
+        _annotate(page, traces, analysis, None)
+    for name in contexts:
+        trace_format = markup.add(markup.add(definitions, "context", **{XML_ID: name}), "traceFormat")
+        for channel in name:
+            markup.add(
+                trace_format,
+                "channel",
+                name=channel,
+                type="decimal",
+                **{"units": "ms"} if channel == "T" else {},
+            )
+    for properties, name in brushes.items():
+        element = markup.add(definitions, "brush", **{XML_ID: name})
+        for key, value in properties:
+            markup.add(element, "brushProperty", name=key, value=value)
+    return markup.serialise(root)
+
+
+def _annotate(page: Element, traces: list[Element], analysis: Analysis, keep: Kind | None) -> None:
+    root = page.getroottree().getroot()
+    unnamed = [trace for trace in traces if not _name(trace)]
+    taken = {_name(element) for element in root.iter("{*}*")} if unnamed else set()
+    for trace, name in zip(unnamed, (name for n in count() if (name := f"t{n}") not in taken), strict=False):
+        trace.set(XML_ID, name)
+    items, gone = [], set()
+    for trace, kind, path in zip(traces, analysis.kinds, group_paths(analysis), strict=True):
+        if keep in (None, kind):
+            items.append(Item(_name(trace), path))
+        else:
+            gone.add(_name(trace))
+            markup.remove(trace)
+    for view in list(root.iter("{*}traceView")) if gone else ():
+        if view.get("traceDataRef", "").removeprefix("#") in gone:
+            markup.remove(view)
+    if items:
+        ours = markup.add(next(page.iter("{*}ink"), page), "traceGroup", "\n")
+        markup.add(ours, "annotation", "analysis", type=MARK)
+        _attach(ours, nest(items), analysis)
+
+
+def _attach(parent: Element, tree: list[Node | Item], analysis: Analysis) -> None:
+    for child in tree:
+        if isinstance(child, Item):
+            markup.add(parent, "traceView", traceDataRef=f"#{child.element}")
+            continue
+        element, group = markup.add(parent, "traceGroup", "\n"), analysis.groups[child.key]
+        for name, value in {"type": group.type, "category": group.category, "name": group.name}.items():
+            if value:
+                markup.add(element, "annotation", value, type=name)
+        _attach(element, child.children, analysis)
+
+
+def _name(element: Element) -> str | None:
+    return element.get(XML_ID) or element.get("id")

@@ -1,0 +1,81 @@
+"""Gives a notes file back with its ink sorted, or exports it if its format cannot be written."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from glob import escape
+from pathlib import Path
+
+from inkwise.analysis import Analysis
+from inkwise.errors import InkError
+from inkwise.formats.faults import place
+from inkwise.formats.nesting import Request
+from inkwise.formats.output import refuse_existing, write_whole
+from inkwise.formats.source import Source, compress
+from inkwise.formats.table import EXPORTERS, Format, detect, read_pages
+from inkwise.ink import Kind, Page, union_box
+
+_WRAPPERS = (".md", ".html")  # documents that hold their format's own file within them
+
+
+def split(
+    path: Path, out: Path, analyze: Callable[[Page], Analysis], keep: Kind | None = None, force: bool = False
+) -> list[Analysis]:
+    """Writes `out`, whole or not at all, and returns the analysis of each page.
+
+    If `out` has an ending of the file's own format, only the grouping changes. Else it is an export.
+    """
+    refuse_existing(out, force)
+    ending = out.suffix.lower()
+    with place(str(path)):
+        source = Source.open(path)
+        format = detect(source)
+    own = _own_endings(format, path)
+    if ending not in (*own, *EXPORTERS):
+        raise InkError(f"{out}: the name must end in one of {', '.join(dict.fromkeys((*own, *EXPORTERS)))}")
+    with place(str(path)):
+        pages = read_pages(source, format)
+    analyses = [analyze(page) for page in pages]
+    if ending not in own:
+        write_whole(out, EXPORTERS[ending].writing.export([_kept(a, keep) for a in analyses]), force)
+        return analyses
+    with place(str(path)):
+        data = format.writing.rewrite(source, Request(analyses, keep, out.parent))
+        # Xournal finds attached backgrounds by the notebook's own name.
+        attached = {
+            out.with_name(out.name + f.name.removeprefix(path.name)): f
+            for f in path.parent.glob(f"{escape(path.name)}.bg*")
+        }
+        copies = {copy: source.side_file(file) for copy, file in attached.items() if not _is_same(copy, file)}
+    for copy in copies:
+        refuse_existing(copy, force)
+    for copy, background in copies.items():
+        write_whole(copy, background, force)
+    is_packed = ending == ".svgz" or (source.is_gzip and ending != ".svg")
+    write_whole(out, compress(data) if is_packed else data, force)
+    return analyses
+
+
+def _own_endings(format: Format, path: Path) -> tuple[str, ...]:
+    ending = path.suffix.lower()
+    return () if not format.rewrites else (ending,) if ending in _WRAPPERS else (ending, *format.rewrites)
+
+
+def _is_same(first: Path, second: Path) -> bool:
+    return first.exists() and first.samefile(second)
+
+
+def _kept(analysis: Analysis, keep: Kind | None) -> Analysis:
+    """The analysis with the strokes of one kind only."""
+    if keep is None:
+        return analysis
+    strokes = {old: new for new, old in enumerate(n for n, kind in enumerate(analysis.kinds) if kind == keep)}
+    left = [n for n, group in enumerate(analysis.groups) if not strokes.keys().isdisjoint(group.strokes)]
+    numbers: dict[int | None, int] = {old: new for new, old in enumerate(left)}
+    page = replace(analysis.page, strokes=[analysis.page.strokes[n] for n in strokes], kinds=None, groups=())
+    groups = []
+    for group in (analysis.groups[n] for n in left):
+        members = tuple(strokes[n] for n in group.strokes if n in strokes)
+        group = replace(group, strokes=members, box=union_box(page.strokes[n].box for n in members))
+        parent, label_of, from_, to = map(numbers.get, (group.parent, group.label_of, group.from_, group.to))
+        groups.append(replace(group, parent=parent, label_of=label_of, from_=from_, to=to))
+    return Analysis(page, [keep] * len(strokes), [analysis.confidence[n] for n in strokes], groups)
