@@ -62,7 +62,7 @@ def page_from_dict(fields: Any) -> Page:
     strokes = []
     for index, item in enumerate(known.strokes):
         with place(f"stroke {index}"):
-            strokes.append(_stroke(item))
+            strokes.append(stroke_from_json(item))
     meta = {key: value for key, value in fields.items() if key not in _NOT_META}
     return Page(strokes, known.source, known.page, known.size, known.kinds, known.groups or (), meta)
 
@@ -140,7 +140,8 @@ def _check_labels(page: _Fields) -> None:
             raise InkError(f"group {index}: there is no stroke {strays[0]!r}")
 
 
-def _stroke(item: Any) -> Stroke:
+def stroke_from_json(item: Any) -> Stroke:
+    """A stroke in any of the forms that a page may hold."""
     fields = item if isinstance(item, dict) else {"points": item}
     points = fields.get("points", fields.get("pointers"))
     columns = fields if points is None else _columns(points)

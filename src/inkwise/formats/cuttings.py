@@ -1,0 +1,72 @@
+"""Figures, objects and text lines as files of their own."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from inkwise import render
+from inkwise.analysis import Analysis, Group
+from inkwise.formats.pages import page_to_dict
+from inkwise.formats.source import encode_json
+from inkwise.ink import Box, Page, Picture, TypedText, union_box
+
+_LINE_HEIGHT = 96  # pixels of ink, from which recognisers scale down
+_LONGEST_LINE = 8000  # pixels
+
+
+@dataclass(frozen=True, slots=True)
+class Cutting:
+    data: bytes
+    entry: dict[str, Any]  # where it came from and what it is, as JSON
+
+
+def cuttings(analysis: Analysis, group_type: str, ending: str) -> Iterator[Cutting]:
+    """Each group of one type, in the analysis's order: as a picture or, for `.json`, as a page of strokes."""
+    page, words = analysis.page, defaultdict(list)
+    for word in analysis.words:
+        words[word.parent].append(word)
+    for index, group in enumerate(analysis.groups):
+        if group.type != group_type:
+            continue
+        entry = {"source": page.source, "page": page.number} | group.to_dict()
+        entry = {
+            key: value for key, value in entry.items() if key not in ("parent", "from", "to", "label_of")
+        }
+        if group.type == "line":
+            entry["words"] = [{"box": word.box, "strokes": word.strokes} for word in words[index]]
+        if ending == ".json":
+            yield Cutting(_as_strokes(page, group, words[index]), entry)
+            continue
+        picture = _picture(page, group)
+        for word in entry.get("words", ()):
+            word["pixels"] = picture.frame.apply([word["box"][:2], word["box"][2:]]).round(1).ravel().tolist()
+        yield Cutting(render.encode(picture, ending), entry | {"size": picture.frame.size})
+
+
+def _as_strokes(page: Page, group: Group[int], words: list[Group[int]]) -> bytes:
+    numbers = {old: new for new, old in enumerate(group.strokes)}
+    groups = [
+        {"type": "word", "strokes": [numbers[n] for n in word.strokes], "box": word.box} for word in words
+    ]
+    cut = Page([page.strokes[n] for n in numbers], page.source, page.number, groups=groups)
+    return encode_json(page_to_dict(cut)) + b"\n"
+
+
+def _picture(page: Page, group: Group[int]) -> render.Picture:
+    strokes = [page.strokes[n] for n in group.strokes]
+    if group.type == "line":
+        x0, y0, x1, y1 = group.box
+        heights = max(x1 - x0, y1 - y0) / (y1 - y0 or x1 - x0 or 1)
+        return render.crop(strokes, plain=True, side=round(min(_LINE_HEIGHT * heights, _LONGEST_LINE)) + 32)
+    insets = [inset for inset in page.insets if group.type == "figure" and _shows_in(inset, group.box)]
+    box = union_box([group.box, *(inset.box for inset in insets if isinstance(inset, TypedText))])
+    return render.crop(strokes, box, insets=insets)
+
+
+def _shows_in(inset: TypedText | Picture, box: Box) -> bool:
+    """Text belongs to a figure if its middle is inside; a picture shows as far as it reaches in."""
+    x0, y0, x1, y1 = inset.box
+    if isinstance(inset, TypedText):
+        x0, y0 = x1, y1 = (x0 + x1) / 2, (y0 + y1) / 2
+    return x0 <= box[2] and box[0] <= x1 and y0 <= box[3] and box[1] <= y1
