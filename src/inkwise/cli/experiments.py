@@ -15,8 +15,9 @@ def experiments(
         list[str] | None,
         typer.Argument(
             metavar="[NAME...]",
-            help="Any of entropy, strokes, k, alpha, objects, noise, cost and tuning, which need --quickdraw; "
-            "scenes, kinds and features, which need --data. [default: all that can run]",
+            help="Any of entropy, strokes, k, alpha, objects, noise, cost and tuning, "
+            "which need --quickdraw; scenes, kinds and features, which need --data. "
+            "[default: all that can run]",
         ),
     ] = None,
     quickdraw: Annotated[

@@ -1,4 +1,4 @@
-"""The two published methods: Avola et al. tell text from drawing, and Sun et al. split drawing into objects."""
+"""The published methods: Avola et al. tell text from drawing, and Sun et al. find its objects."""
 
 import os
 from collections.abc import Mapping

@@ -31,16 +31,16 @@ class Options(msgspec.Struct, frozen=True, rename={"lambda_": "lambda"}):
 SEMANTIC = ("paper", "semantic", "semantic-c")  # the methods that ask a knowledge base
 
 _EVERYWHERE = ("simplifier", "tolerance", "pause", "panel")
-_SEMANTIC = {"k": 4, "lambda": 100, "beta": 0.3, "smoothing": 0.01, "threshold": 0.5}
+_SEMANTIC = {"k": 10, "lambda": 10, "beta": 2, "smoothing": 0.01, "threshold": 0.3}
 
 # Each variant's own parameters, as tuned on the training scenes of FrISS.
 METHODS: dict[str, dict[str, float]] = {
     "paper": _SEMANTIC,
     "semantic": _SEMANTIC,
-    "semantic-c": {"k": 4, "lambda": 100, "beta": 0.3, "smoothing": 0.01},
-    "proximity": {"k": 2, "lambda": 100},
-    "proximity-corr": {"k": 2},
-    "megis": {"k": 8},
+    "semantic-c": {"k": 6, "lambda": 10, "beta": 8, "smoothing": 0.01},
+    "proximity": {"k": 3, "lambda": 10},
+    "proximity-corr": {"k": 3},
+    "megis": {"k": 10},
     "ncut": {"sigma": 30},
 }
 

@@ -65,7 +65,7 @@ def examples(
 
 
 def fit_svm(known: Examples, columns: slice = slice(None), balanced: bool = False) -> Any:
-    """A scaler and an RBF machine. Unless it is `balanced`, C and gamma are chosen on a quarter of the pages."""
+    """A scaler and an RBF machine. Unless `balanced`, a quarter of the pages choose C and gamma."""
     features, is_text = known.features[:, columns], known.is_text
     if is_text.all() or not is_text.any():
         raise InkError("the SVM needs labelled strokes of both kinds, text and drawing")

@@ -56,7 +56,7 @@ def lines_of(outline: Outline) -> list[Points]:
 
 @compiled
 def trace(outline: Outline, seen: NDArray[np.bool_], found: Edgels) -> int:
-    """Writes the distinct edgels to `found` in pen order, and counts them. `seen` starts and ends all False."""
+    """Writes the distinct edgels to `found` in pen order, and counts them. It leaves `seen` all False."""
     count = 0
     for row in range(1, len(outline)):
         x, y = np.int64(outline[row - 1, 0]), np.int64(outline[row - 1, 1])

@@ -54,7 +54,7 @@ class EdgelIndex:
         return len(self._drawings)
 
     def search(self, strokes: Iterable[StrokeLike], count: int = 10, exact: bool = False) -> list[Match]:
-        """The nearest drawings, best first. `exact` scans every drawing, and takes seconds on a large index."""
+        """The nearest drawings, best first. `exact` scans them all, which can take seconds."""
         lines = [as_stroke(stroke, index).points for index, stroke in enumerate(strokes)]
         if not lines:
             raise InkError("a search needs at least one stroke")
@@ -68,7 +68,7 @@ class EdgelIndex:
         return matches
 
     def distributions(self, drawings: Sequence[Sequence[Points]]) -> NDArray[np.float64]:
-        """Sun et al.'s Eq. 6 and 7: each word by the summed similarity of the nearest drawings that have it."""
+        """Sun et al.'s Eq. 6 and 7: each word by the summed similarity of the nearest drawings with it."""
         scores = np.zeros((len(drawings), len(self.words)))
         # In a small index the commonest word would otherwise outvote the nearest drawing.
         voters = min(NEIGHBOURS, 1 + len(self) // (4 * len(self.words)))

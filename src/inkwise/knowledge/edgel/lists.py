@@ -1,7 +1,7 @@
 """The first pass: inverted lists on a coarser grid, one bit a drawing, in blocks of drawings.
 
-For each coarse edgel there are two lists: the drawings that have ink there, and those whose hit map covers its
-centre. So the first pass estimates both directions of the match.
+For each coarse edgel there are two lists: the drawings that have ink there, and those whose hit map covers
+its centre. So the first pass estimates both directions of the match.
 """
 
 import numpy as np
@@ -85,7 +85,7 @@ def _walk(
 ) -> None:
     """Sums for each drawing the weights of the lists that hold it.
 
-    For as long as they fit, the sums are kept in bytes, eight to a word, so one addition serves eight drawings.
+    For as long as they fit, the sums are kept in bytes, so one addition serves eight drawings.
     """
     totals[:] = 0.1
     counts, room = np.zeros(LIST_BYTES, np.uint64), 255

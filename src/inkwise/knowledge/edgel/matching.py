@@ -57,7 +57,7 @@ def hit_map(edgels: Edgels) -> tuple[NDArray[np.int32], NDArray[np.uint64]]:
 def similarities(
     edgels: Edgels, parts: NDArray[np.int64], rows: Outline, spans: NDArray[np.int64], floor: float
 ) -> NDArray[np.float64]:
-    """The query's likeness, from 0 to 1, to each outline `rows[start:stop]`; 0 for some that are below `floor`.
+    """The query's likeness, from 0 to 1, to each outline `rows[start:stop]`; 0 for some below `floor`.
 
     It is the geometric mean of the share of the drawing's edgels that the query hits, and of the share of the
     query's that the drawing hits. The second is itself a geometric mean, over the query's parts.

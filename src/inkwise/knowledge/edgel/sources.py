@@ -8,11 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from inkwise.errors import InkError
+from inkwise.formats import svg
 from inkwise.formats.faults import place
-from inkwise.formats.markup import Element, content
+from inkwise.formats.markup import content
 from inkwise.formats.pages import iter_pages
 from inkwise.formats.source import Source
 from inkwise.geometry.polylines import offsets
+from inkwise.ink import Stroke
 from inkwise.knowledge.edgel.store import Tagged
 
 ENDINGS = (".npz", ".ndjson", ".ndjson.gz", ".jsonl", ".jsonl.gz", ".svg", ".svgz")
@@ -33,8 +35,8 @@ def find_sources(paths: Iterable[Path]) -> list[Path]:
 def read_tagged(path: Path, limit: int | None = None, tags: Collection[str] = ()) -> Iterator[Tagged]:
     """Streams the first `limit` drawings of a file.
 
-    `tags` says where clip art gets its words: any of title, keywords, file and folder. By default they are its
-    title and keywords or, failing those, its file's name or, failing that, its folder's.
+    `tags` says where clip art gets its words: any of title, keywords, file and folder. By default they are
+    its title and keywords or, failing those, its file's name or, failing that, its folder's.
     """
     name = path.name.lower()
     if not name.endswith(ENDINGS):
@@ -68,11 +70,11 @@ def _named_objects(path: Path) -> Iterator[Tagged]:
 
 
 def _clip_art(path: Path, tags: Collection[str]) -> Tagged:
-    from inkwise.formats.svg import outlines
-
     with place(str(path)):
-        root: Element = Source.open(path).xml
-        lines = outlines(root)
+        root = Source.open(path).xml
+        marks = [mark for _, marks in svg.pages(root) for mark in marks if mark.tag not in ("text", "image")]
+        painted = [mark for mark in marks if mark.paint("stroke") or mark.paint("fill")]
+        lines = [Stroke(line).points for mark in painted for line in mark.lines() if len(line) > 1]
     words = {
         "title": _words(map(content, [*root.iterfind("{*}title"), *root.iterfind(".//{*}Work/{*}title")])),
         "keywords": _words(map(content, root.iterfind(".//{*}Work/{*}subject//{*}li"))),
@@ -86,6 +88,6 @@ def _clip_art(path: Path, tags: Collection[str]) -> Tagged:
 
 
 def _words(phrases: Iterable[str]) -> list[str]:
-    """Each phrase in lower case, without punctuation or a closing serial number: Fire_truck-02 is fire truck."""
+    """In lower case, without punctuation or a closing serial number: Fire_truck-02 is fire truck."""
     spaced = (re.sub(r"[\s!-/:-@\[-`{-~]+", " ", phrase.lower()) for phrase in phrases)
     return [word for phrase in spaced if (word := phrase.rstrip(" 0123456789").lstrip())]

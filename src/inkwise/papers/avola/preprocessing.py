@@ -32,7 +32,7 @@ def belong_together(first: Stroke, second: Stroke, pause: float = 500) -> bool:
 
 
 def simplify(stroke: Stroke, simplifier: Simplifier, tolerance: float | None = None) -> Points:
-    """Rows of (x, y, t), with t at 0 if there is no clock. The tolerance is a share of the stroke's diagonal."""
+    """Rows of (x, y, t), with t 0 if there is no clock. The tolerance is a share of the box's diagonal."""
     rows = np.zeros((len(stroke.points), 3))
     rows[:, :2], rows[:, 2] = stroke.points, 0 if stroke.t is None else stroke.t
     x0, y0, x1, y1 = stroke.box

@@ -27,7 +27,7 @@ ON_PAGES = {"scenes": sun.real_scenes, "kinds": avola.kinds, "features": avola.f
 
 
 def run(lab: Lab, names: Sequence[str] = ()) -> Iterator[Table]:
-    """Runs those named, or all that have their data. Each leaves NAME.md and its plots in the lab's folder."""
+    """Runs those named, or all that have their data. Each writes NAME.md and its plots."""
     possible = (ON_DRAWINGS if lab.quickdraw else {}) | (ON_PAGES if lab.data else {})
     for name in names:
         if name not in ON_DRAWINGS | ON_PAGES:

@@ -36,7 +36,7 @@ REAL_TUNING_PAGES = 120
 
 
 def entropy(lab: Lab) -> Iterator[Table]:
-    """Figure 4a. A non-object is an object with a third of its strokes deleted, or with as many strays added."""
+    """Figure 4a. A non-object has a third of an object's strokes deleted, or as many strays added."""
 
     def measure(on_index: bool) -> list[list[float]]:
         rng, pairs = np.random.default_rng(0), []
@@ -79,7 +79,8 @@ def strokes(lab: Lab) -> Iterator[Table]:
             found += [[at < before, at < after, at < min(before, after)]] * (end > 1)
         return list(map(float, np.mean(found or [[0, 0, 0]], axis=0)))
 
-    title = f"Entropy while drawing: {lab.test.classes[labels[0]]} ({len(first)} strokes), then {lab.test.classes[labels[1]]}"
+    names = [lab.test.classes[label] for label in labels]
+    title = f"Entropy while drawing: {names[0]} ({len(first)} strokes), then {names[1]}"
     rows = {
         name: _kept_for(lab, f"{title}, from {lab.quickdraw}", on, curve) for name, on in KNOWLEDGE.items()
     }
@@ -92,7 +93,7 @@ def strokes(lab: Lab) -> Iterator[Table]:
 
 def k(lab: Lab) -> Iterator[Table]:
     """Figure 8a."""
-    trials, values = _composed(lab, alphas=(-0.1, 1.0)), LADDERS["k"][2:]
+    trials, values = _composed(lab, alphas=(-0.1, 1.0)), LADDERS["k"]
     rows: dict[str, Sequence[float]] = {}
     for method in ("megis", "proximity-corr", "proximity"):
         rest = _best(lab, method).options
@@ -175,7 +176,7 @@ def real_scenes(lab: Lab) -> Iterator[Table]:
 
 
 def _composed(lab: Lab, training: bool = False, **how: Any) -> Trials:
-    """Training scenes are of training drawings, and of the forest's classes. There are never more than 200."""
+    """Training scenes, 200 at most, are of training drawings of the forest's classes."""
     how = {name: value for name, value in how.items() if (name, value) not in (("objects", 2), ("noise", 0))}
     count = min(lab.scenes, 200) if training else lab.scenes
     name = f"{count} {'training' if training else 'test'} scenes from {lab.quickdraw} {how or ''}".strip()
@@ -189,7 +190,7 @@ def _composed(lab: Lab, training: bool = False, **how: Any) -> Trials:
 def _best(lab: Lab, method: str, on_index: bool = False) -> Line:
     return tuned(
         lab,
-        Line(method, {"k": 15} if "k" in METHODS[method] else {}, on_index),
+        Line(method, {}, on_index),
         _composed(lab, training=True),
     )
 

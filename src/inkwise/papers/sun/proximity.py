@@ -49,11 +49,11 @@ def internal_difference(sketch: Sketch, keys: Keys) -> float:
 
 
 def normalized_cut(sketch: Sketch, keys: Iterable[int], sigma: float) -> list[Keys]:
-    """Shi and Malik's cut on affinities exp(-d²/σ²), into as many segments as there are eigenvalues over 0.7."""
+    """Shi and Malik's cut on affinities exp(-(d / sigma)²), into a segment for each eigenvalue over 0.7."""
     from scipy.linalg import eigh, qr
 
     segments = []
-    # Strokes over 3σ apart have next to no affinity, so each island is a small problem of its own.
+    # Strokes over 3 sigma apart have next to no affinity, so each island is a small problem of its own.
     for island in _grow(sketch, keys, lambda _a, _b, distance: distance <= 3 * sigma):
         places = {key: place for place, key in enumerate(sorted(island.keys))}
         affinity = np.eye(len(places))
@@ -73,7 +73,7 @@ def normalized_cut(sketch: Sketch, keys: Iterable[int], sigma: float) -> list[Ke
 def _grow(
     sketch: Sketch, keys: Iterable[int], merges: Callable[[Cluster, Cluster, float], bool]
 ) -> list[Cluster]:
-    """Goes through the edges from the shortest, and joins the clusters at their ends when `merges` says so."""
+    """Takes the edges from the shortest, and joins the clusters at their ends if `merges` says so."""
     owner = {key: Cluster([key], sketch.strokes[key].length) for key in keys}
     refused = set()
     for distance, first, second in sketch.edges(owner):

@@ -45,8 +45,8 @@ def scenes(
 def place(drawing: Drawing, others: Sequence[Drawing], alpha: float, angle: float) -> Drawing:
     """Slides the drawing in from the given side until it is at α from the nearest of the others.
 
-    α is the gap between the inks or, below 0, the smaller side of the boxes' overlap, over the smaller diagonal.
-    Boxes that cannot overlap so far overlap as far as they can.
+    α is the gap between the inks or, below 0, the smaller side of the boxes' overlap, over the smaller
+    diagonal. Boxes that cannot overlap so far overlap as far as they can.
     """
     if not others:
         return drawing

@@ -54,7 +54,7 @@ class Variant:
 
 
 class SunSegmenter:
-    """An edit takes the page back to just before the earliest stroke that it touches, and redraws the rest."""
+    """An edit takes the page back to just before the first stroke that it touches, and redraws the rest."""
 
     def __init__(
         self, method: str, options: Options, memory: Memory, folder: str | os.PathLike[str] | None = None
