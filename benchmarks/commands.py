@@ -4,7 +4,7 @@ from statistics import median
 
 from benchmarks.harness import METHODS, Bench
 
-SMALL = "files/xournal/gadgil__quiz1-1-fig.xopp"
+SMALL = "files/xournal/pynq__gui.xopp"
 LARGE = "files/xournal/pynq__notes.xopp"
 
 

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
@@ -56,8 +57,7 @@ class Bench:
         print(f"{row:<108} {f'target {target}' if target else ''}".rstrip(), flush=True)
 
     def pages(self, name: str, split: str = "test") -> list[Page]:
-        (path,) = self.data.glob(f"data/*/{name}.jsonl.gz")
-        return [page for page in iter_pages(path) if page.meta.get("split") == split]
+        return _pages(*self.data.glob(f"data/*/{name}.jsonl.gz"), split)
 
     def canvas(self, strokes: int) -> list[Stroke]:
         """Pages of real notes, laid side by side until there are that many strokes."""
@@ -116,6 +116,11 @@ def warm_up(**settings: Any) -> None:
     live = inkwise.Analyzer(**settings)
     live.edit(add=strokes[:-1])
     live.remove(*live.add(strokes[-1]).added)
+
+
+@cache
+def _pages(path: Path, split: str) -> list[Page]:
+    return [page for page in iter_pages(path) if page.meta.get("split") == split]
 
 
 def _normalised(strokes: Sequence[Stroke]) -> list[Stroke]:

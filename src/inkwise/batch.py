@@ -106,7 +106,16 @@ def _notes_in(folder: Path) -> list[Path]:
     for parent, folders, names in os.walk(folder, onerror=lambda error: found.append(Path(error.filename))):
         folders[:] = [name for name in folders if not name.startswith(".")]
         found.extend(filter(is_notes_file, (Path(parent, name) for name in names)))
-    return found
+    return [path for path in found if not _is_our_picture(path)]
+
+
+def _is_our_picture(path: Path) -> bool:
+    if path.suffix.lower() not in (".svg", ".html") or not os.access(path, os.R_OK) or not path.is_file():
+        return False
+    from inkwise.render.svg import PICTURE_MARK
+
+    with path.open("rb") as file:
+        return PICTURE_MARK.encode() in file.read(100)
 
 
 def _attempt(job: Callable[[Source], Value], source: Source) -> Outcome[Value]:

@@ -4,10 +4,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from inkwise.example import example_page
 from PIL import Image
 
 import inkwise
+from inkwise.example import example_page
 
 DOT = {"strokes": [{"x": [1], "y": [1]}], "kinds": None, "groups": []}
 
@@ -64,6 +64,12 @@ def test_pictures_are_named_by_relative_path_and_page(command, write_pages):
     assert written == ["out/a/p.jsonl-p1.svg", "out/a/p.jsonl-p2.svg", "out/b/p.jsonl-p1.svg"]
 
 
+def test_a_second_run_does_not_read_what_the_first_wrote(command, write_pages):
+    write_pages("in/p.jsonl", DOT)
+    for out in ("in.svg", "in/report.html", "in/all.jsonl", "in/all.jsonl"):
+        assert command("analyze", "in", "-o", out, "--force", "-j", 1).stdout.count(", page 1") == 1
+
+
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_bad_file_is_reported_and_the_rest_go_on(command, archive, jobs):
     done = command("analyze", "notes", "--json", "-o", "report.html", "-j", jobs)
@@ -82,6 +88,7 @@ def test_a_bad_file_is_reported_and_the_rest_go_on(command, archive, jobs):
     [
         (["missing.xopp", "-o", "out.html"], "missing.xopp: no such file"),
         (["notes/package.json"], "package.json"),
+        (["notes/a.xopp", "-o", "notes/a.xopp", "--force"], "is an input"),
         (["empty"], "no notes files"),
         (["notes", "-o", "out.gif"], ".png"),
         (["notes", "--method", "magic"], "magic"),

@@ -3,7 +3,6 @@
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -17,10 +16,8 @@ app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
 )
 for _name in COMMANDS:
-    if find_spec(f"inkwise.cli.{_name}"):
-        app.command(_name)(getattr(import_module(f"inkwise.cli.{_name}"), _name))
-if find_spec("inkwise.cli.index"):
-    app.add_typer(import_module("inkwise.cli.index").app, name="index")
+    app.command(_name)(getattr(import_module(f"inkwise.cli.{_name}"), _name))
+app.add_typer(import_module("inkwise.cli.index").app, name="index")
 
 
 def _show_version(asked: bool) -> None:

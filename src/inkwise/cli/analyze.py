@@ -11,6 +11,7 @@ import typer
 
 from inkwise.cli import options
 from inkwise.cli.console import note, say
+from inkwise.errors import InkError
 from inkwise.summary import contents, counted
 
 if TYPE_CHECKING:
@@ -54,10 +55,15 @@ def analyze(
     from inkwise.formats.output import refuse_existing, write_whole
 
     ending = options.ending(out, PER_PAGE + JOINED + PER_FILE) if out else None
-    if out:
-        refuse_existing(out, force)
-    settings = options.settings(method, only, option, index, weights)
     sources = find_files(paths)
+    if out and out.exists():
+        if ending != ".jsonl" and any(source.path.resolve() == out.resolve() for source in sources):
+            raise InkError(
+                f"{out}: is an input, and would lose all but its ink; `inkwise split` keeps the rest"
+            )
+        refuse_existing(out, force)
+        sources = [source for source in sources if source.is_named or source.path.resolve() != out.resolve()]
+    settings = options.settings(method, only, option, index, weights)
     files = each_file(partial(_analyse, settings=settings, ending=ending), sources, jobs)
     outputs = _print_and_pass_on(files, as_json)
     if out and ending in JOINED:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from inkwise.analysis import Analysis
 from inkwise.render.overview import OBJECT_COLOURS, OUTLINES, TEXT_COLOUR, overview
-from inkwise.render.svg import encode_svg, escape
+from inkwise.render.svg import PICTURE_MARK, encode_svg, escape
 from inkwise.summary import contents
 
 _SHOWN = {"handwriting": TEXT_COLOUR, "drawing": OBJECT_COLOURS[0], "names": OBJECT_COLOURS[1]}
@@ -19,7 +19,7 @@ _RULES = "\n".join(
 )
 
 HEAD = f"""<!doctype html>
-<html lang="en">
+<html {PICTURE_MARK} lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">

@@ -6,13 +6,14 @@ from base64 import b64encode
 
 from inkwise.render.picture import Bitmap, Item, Layer, Lines, Picture, Rectangle, Text
 
+PICTURE_MARK = 'class="inkwise-picture"'  # so that a search of a folder does not take our pictures for notes
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def encode_svg(picture: Picture) -> str:
     width, height = picture.frame.size
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'<svg {PICTURE_MARK} xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" fill="none" stroke-linecap="round" stroke-linejoin="round" '
         'font-family="Helvetica, Arial, sans-serif">\n'
         f'<rect width="{width}" height="{height}" fill="{picture.background}"/>\n'
