@@ -55,6 +55,11 @@ def test_words_are_weighed_by_similarity(tmp_path):
     assert index.distributions([[LEVEL]])[0] == pytest.approx(np.array([line, 0, sign]) / (line + sign))
 
 
+def test_a_poor_match_gets_no_word(tmp_path, forms):
+    index = index_of(tmp_path / "index", Tagged(forms["ring"], ("ring",)))
+    assert index.distributions([forms["ring"], forms["cross"]]).tolist() == [[1], [0]]
+
+
 def test_the_first_pass_finds_what_an_exact_scan_does_across_blocks(tmp_path):
     scribbles = np.random.default_rng(0).uniform(size=(BLOCK + 300, 1, 4, 2))
     index = index_of(tmp_path / "index", *(Tagged(list(s), ("x",), "", n) for n, s in enumerate(scribbles)))

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
@@ -18,6 +18,7 @@ from inkwise.knowledge.edgel.matching import query_edgels, similarities
 from inkwise.knowledge.edgel.store import read_index
 
 NEIGHBOURS = 50  # the N of Sun et al.'s Eq. 7
+DOUBTFUL = (0.35, 0.65)  # best similarities from which a word starts to count, and counts in full
 SHORTLIST = 200  # drawings that the first pass hands on
 MOST_EDGELS = 4096  # a denser query is sampled evenly, to bound memory
 
@@ -68,15 +69,26 @@ class EdgelIndex:
         return matches
 
     def distributions(self, drawings: Sequence[Sequence[Points]]) -> NDArray[np.float64]:
-        """Sun et al.'s Eq. 6 and 7: each word by the summed similarity of the nearest drawings with it."""
-        scores = np.zeros((len(drawings), len(self.words)))
-        # In a small index the commonest word would otherwise outvote the nearest drawing.
-        voters = min(NEIGHBOURS, 1 + len(self) // (4 * len(self.words)))
-        for row, lines in zip(scores, drawings, strict=True):
-            found, likeness = self._nearest(lines, voters)
+        """Sun et al.'s Eq. 6 and 7: each word by the summed similarity of the nearest drawings with it.
+
+        Where even the nearest is a poor match, part or all of the probability is on no word.
+        """
+        chances = np.zeros((len(drawings), len(self.words)))
+        for row, lines in zip(chances, drawings, strict=True):
+            found, likeness = self._nearest(lines, self._voters)
             for origin, similarity in zip(self._drawings[found, 2], likeness, strict=True):
                 row[self._columns[origin]] += similarity
-        return scores / np.maximum(scores.sum(axis=1, keepdims=True), 1e-12)
+            if len(found):
+                row *= np.interp(likeness[0], DOUBTFUL, (0, 1)) / row.sum()
+        return chances
+
+    @cached_property
+    def _voters(self) -> int:
+        """Fewer where words have few drawings each, or strangers would outvote the one true match."""
+        counts = np.zeros(len(self.words))
+        for columns, drawings in zip(self._columns, np.bincount(self._drawings[:, 2]), strict=True):
+            counts[columns] += drawings
+        return min(NEIGHBOURS, 1 + int(min(counts @ counts / counts.sum(), len(self) ** 0.5)) // 4)
 
     def _nearest(
         self, lines: Sequence[Points], count: int, exact: bool = False

@@ -13,11 +13,12 @@ LADDERS: dict[str, tuple[float, ...]] = {
     "smoothing": (0.001, 0.01, 0.3, 0.7),
     "threshold": (0.15, 0.3, 0.45, 0.6, 0.75, 0.9),
 }
+START = {"k": 10, "lambda": 10, "sigma": 30, "beta": 4, "smoothing": 0.01, "threshold": 0.45}
 
 
 def tuned(lab: Lab, line: Line, trials: Trials) -> Line:
     """Tries one and two rungs either way for each parameter in turn, until none improves the accuracy."""
-    best = replace(line, options={**METHODS[line.method], **line.options})
+    best = replace(line, options={name: START[name] for name in METHODS[line.method]})
     while True:
         start = best
         for name in best.options:
