@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inkwise.geometry.polylines import arc_lengths, resample
+from inkwise.geometry.polylines import arc_lengths
 from inkwise.ink import Points
 
 
@@ -41,16 +41,29 @@ def of_outlines(rings: list[Points]) -> list[tuple[Points, float]]:
 def _fold(ring: Points) -> tuple[Points, float]:
     """Folds an outline in two where its halves match best, and averages them."""
     count = 2 * int(np.clip(len(ring), 12, 1000))
-    closed = np.vstack((ring, ring[:1]))
-    points = resample(closed, count + 1)[:-1]
+    points = _in_step(np.vstack((ring, ring[:1])), count)
     # The halves are closest where the outline's circular convolution with itself peaks.
     spectrum = np.fft.rfft(points - points.mean(axis=0), axis=0)
     tip = int(np.fft.irfft((spectrum**2).sum(axis=1)).argmax()) // 2
     tip += count // 2 * (tip > count // 4)  # the end nearer to where the outline starts
     steps = np.arange(count // 2 + 1)
     side, other = points[(tip + steps) % count], points[(tip - steps) % count]
-    # Round a bend one side outruns the other, so each point looks a little ahead and behind for its partner.
+    # Where the width varies one side still outruns the other, so a point looks about for its partner.
     window = np.clip(steps[:, None] + np.arange(-6, 7), 0, steps[-1])
     distances = np.linalg.norm(other[window] - side[:, None], axis=2)
     middle = (side + other[window[steps, distances.argmin(axis=1)]]) / 2
     return middle, float(np.median(distances.min(axis=1)))
+
+
+def _in_step(closed: Points, count: int) -> Points:
+    """Points round an outline, evenly spaced as the pen went: the outside of a bend is longer than its path."""
+    closed = closed[np.append(True, np.diff(closed, axis=0).any(axis=1))]
+    progress = arc_lengths(closed)
+    if progress[-1] > 0:
+        (x, y), (dx, dy) = (closed[:-1] - closed[0]).T, np.diff(closed, axis=0).T
+        half_width = (x @ dy - y @ dx) / 2 / progress[-1]  # signed, as the area is
+        heading = np.unwrap(np.arctan2(dy, dx))
+        progress[1:] -= half_width * (heading - heading[0])
+    progress = np.maximum.accumulate(progress)
+    wanted = np.linspace(0, progress[-1], count, endpoint=False)
+    return np.column_stack([np.interp(wanted, progress, values) for values in closed.T])

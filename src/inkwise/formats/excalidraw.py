@@ -34,7 +34,7 @@ _SHAPES = ("rectangle", "diamond", "ellipse", "line", "arrow")
 
 
 def read(source: Source) -> Iterator[Page]:
-    scene = _scene(source)
+    scene = scene_of(source)
     check_stroke_count(len(scene["elements"]))
     strokes, insets, ranks = [], [], {}
     for index, element in enumerate(scene["elements"]):
@@ -47,7 +47,7 @@ def read(source: Source) -> Iterator[Page]:
 
 
 def rewrite(source: Source, request: Request) -> bytes:
-    scene, (analysis,) = _scene(source), request.analyses
+    scene, (analysis,) = scene_of(source), request.analyses
     before = scene["elements"]
     elements = [copy(element) for element in before]
     by_id = {element.get("id"): element for element in elements if not element.get("isDeleted")}
@@ -87,7 +87,7 @@ def _block(source: Source) -> re.Match[str]:
     return blocks[-1]
 
 
-def _scene(source: Source) -> Any:
+def scene_of(source: Source) -> Any:
     if source.head.startswith("{"):
         return source.json
     language, body = _block(source).groups()

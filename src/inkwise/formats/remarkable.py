@@ -16,6 +16,7 @@ from inkwise.formats.source import Source, check_stroke_count, decode_json
 from inkwise.ink import Page
 
 _HEADER = 43
+_CRUMB = 8  # points; erasing and moving ink leave short lines of no width, which the tablet does not show
 _WIDTH, _HEIGHT = 1404, 1872
 
 
@@ -88,5 +89,7 @@ def _layers(data: bytes, version: int) -> Iterator[list[Line]]:
             tool, colour, length = take("<II8xI" if version == 3 else "<II12xI")
             start = offset
             take(f"{length * WIDE_POINT.itemsize}x")
-            layer.append(Line(tool, colour, np.frombuffer(data, WIDE_POINT, length, start)))
+            points = np.frombuffer(data, WIDE_POINT, length, start)
+            if points["width"].any() or length > _CRUMB:
+                layer.append(Line(tool, colour, points))
         yield layer

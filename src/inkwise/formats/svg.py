@@ -155,7 +155,7 @@ def _page(source: Source, page: Element, marks: list[Mark]) -> Page:
                 insets += _insets(mark)
             elif mark.opacity > 0:
                 pieces += _strokes(mark, index, (width, height))
-    strokes = list(_joined(_without_highlighter(pieces, marks)))
+    strokes = list(_joined(_without_highlighter(pieces, marks, width)))
     noted = markup.noted_ranks(page, *(f"{{*}}{tag}" for tag in _DRAWN))
     ranks = {stroke.element: noted.get(marks[stroke.element[0][0]].element) for stroke in strokes}
     size = (width, height) if width and height else None
@@ -186,13 +186,14 @@ def _centre_lines(mark: Mark, rings: list[Points]) -> list[tuple[Points, float]]
     return centre_lines.of_outlines(rings) or [(np.vstack((rings[0], rings[0][:1])), mark.width)]
 
 
-def _without_highlighter(strokes: list[Stroke], marks: list[Mark]) -> Iterator[Stroke]:
+def _without_highlighter(strokes: list[Stroke], marks: list[Mark], page_width: float) -> Iterator[Stroke]:
     """A highlighter is see-through, and much wider than the page's pens."""
     own = [marks[stroke.element[0][0]] for stroke in strokes]
-    is_solid = [mark.opacity > 0.8 for mark in own]
+    is_solid = [mark.opacity > 0.55 for mark in own]
     pen = median([s.width or 0 for s, solid in zip(strokes, is_solid, strict=True) if solid] or [np.inf])
+    widest_pen = max(3 * pen, page_width / 300)
     for stroke, mark, solid in zip(strokes, own, is_solid, strict=True):
-        if solid or not ((stroke.width or 0) > 3 * pen or "write-chisel-pen" in mark.classes):
+        if solid or not ((stroke.width or 0) > widest_pen or "write-chisel-pen" in mark.classes):
             yield stroke
 
 
