@@ -38,9 +38,9 @@ METHODS: dict[str, dict[str, float]] = {
     "paper": _SEMANTIC,
     "semantic": _SEMANTIC,
     "semantic-c": {"k": 6, "lambda": 10, "beta": 8, "smoothing": 0.01},
-    "proximity": {"k": 3, "lambda": 10},
+    "proximity": {"k": 3, "lambda": 3},
     "proximity-corr": {"k": 3},
-    "megis": {"k": 10},
+    "megis": {"k": 6},
     "ncut": {"sigma": 30},
 }
 

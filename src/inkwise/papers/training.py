@@ -114,17 +114,19 @@ def train_svm(sets: Sequence[Iterable[Page]], out: Path, seed: int = 0) -> None:
 
 def train_forest(doodles: QuickDraw, out: Path, seed: int = 0, count: int = FOREST_SCENES) -> None:
     """Writes forest.onnx, which learns from each stroke of two-object scenes against each object so far."""
-    rows, belongs = [], []
+    rows, belongs, importance = [], [], []
     for page in scenes(doodles, count, training=True, seed=seed):
         sketch = Sketch(strokes=page.strokes)
         for key, group in product(sketch.strokes, page.groups):
             if so_far := tuple(member for member in group["strokes"] if member < key):
                 rows.append(clues(sketch, so_far, key))
                 belongs.append(key in group["strokes"])
+                # The framework asks about the latest segment first, and seldom gets to an older one.
+                importance.append(1.0 if so_far[-1] == key - 1 else 0.1)
     forest = RandomForestRegressor(
         40, max_leaf_nodes=200, min_samples_leaf=8, max_features=3, random_state=seed
     )
-    trees = [estimator.tree_ for estimator in forest.fit(rows, belongs).estimators_]
+    trees = [estimator.tree_ for estimator in forest.fit(rows, belongs, importance).estimators_]
 
     def column(name: str) -> NDArray[Any]:
         return np.concatenate([getattr(tree, name).ravel() for tree in trees])

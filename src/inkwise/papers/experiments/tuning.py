@@ -13,7 +13,7 @@ LADDERS: dict[str, tuple[float, ...]] = {
     "smoothing": (0.001, 0.01, 0.3, 0.7),
     "threshold": (0.15, 0.3, 0.45, 0.6, 0.75, 0.9),
 }
-START = {"k": 10, "lambda": 10, "sigma": 30, "beta": 4, "smoothing": 0.01, "threshold": 0.45}
+START = {"k": 10, "lambda": 0, "sigma": 30, "beta": 4, "smoothing": 0.01, "threshold": 0.45}
 
 
 def tuned(lab: Lab, line: Line, trials: Trials) -> Line:
