@@ -7,7 +7,7 @@ from typing import Any, Self, Unpack
 
 from inkwise.analysis import Analysis, Change, Group, GroupType
 from inkwise.assembly import assemble
-from inkwise.corrections import Corrections
+from inkwise.corrections import KIND_OF_LEVEL, Corrections
 from inkwise.errors import InkError
 from inkwise.ink import KINDS, MAX_PAGE_STROKES, Kind, Page, Stroke, StrokeLike, as_stroke
 from inkwise.ledger import Ledger
@@ -88,8 +88,13 @@ class Analyzer:
         replace: Mapping[str, StrokeLike] | None = None,
         remove: Iterable[str] = (),
         pin: Mapping[str, Kind | None] | None = None,
+        tie: Iterable[tuple[GroupType, Iterable[str], str | None]] = (),
     ) -> Change:
-        """Applies several edits as one change. `add` maps ids to strokes, or lists strokes that need ids."""
+        """Applies several edits as one change.
+
+        `add` maps ids to strokes, or lists strokes that need ids. `tie` makes each (type, stroke ids, name)
+        one group for good.
+        """
         if not isinstance(add, Mapping):
             spare = (name for n in count(len(self._used_ids) + 1) if (name := f"s{n}") not in self._used_ids)
             add = dict(zip(spare, add, strict=False))
@@ -107,6 +112,12 @@ class Analyzer:
             if kind is not None and kind not in KINDS:
                 raise InkError(f"kind must be 'text', 'drawing' or None, not {kind!r}")
             pins |= dict.fromkeys([new_keys[name]] if name in new_keys else self._members(name), kind)
+        ties = []
+        for level, names, object_name in tie:
+            if level not in KIND_OF_LEVEL:
+                raise InkError(f"a group's type must be one of {', '.join(KIND_OF_LEVEL)}, not {level!r}")
+            keys = [new_keys[name] if name in new_keys else self._key(name) for name in names]
+            ties.append((level, keys, object_name))
         if both := removed.keys() & replaced.keys():
             raise InkError(f"stroke {removed[min(both)]!r}: one edit cannot both replace and remove it")
         _check_size(len(self) + len(added) - len(removed))
@@ -117,10 +128,16 @@ class Analyzer:
         self._keys |= new_keys
         self._ids |= {key: name for name, key in new_keys.items()}
         for key, kind in pins.items():
-            if kind is None or kind != self._pipeline.kinds.get(key):
+            if kind is None or kind != self._pipeline.kinds.of.get(key):
                 corrections.forget(key)
             if kind is not None:
                 corrections.pins[key] = kind
+        for level, keys, object_name in ties:
+            corrections.tie(level, keys, object_name)
+            # A tied group would fall apart if its strokes changed kind.
+            pins |= dict.fromkeys(keys)
+            if needed := KIND_OF_LEVEL[level]:
+                corrections.pins |= dict.fromkeys(keys, needed)
         for key, stroke_id in removed.items():
             corrections.forget(key)
             del self._keys[stroke_id], self._ids[key]
@@ -131,16 +148,33 @@ class Analyzer:
         """Joins groups of one type for good."""
         groups = [self._group(group_id) for group_id in dict.fromkeys(group_ids)]
         if len(groups) < 2 or len({group.type for group in groups}) > 1:
-            raise InkError(f"merge needs two or more groups of one type, not {', '.join(group_ids) or 'none'}")
-        return self._tie(groups[0].type, [[self._keys[name] for group in groups for name in group.strokes]])
+            raise InkError(
+                f"merge needs two or more groups of one type, not {', '.join(group_ids) or 'none'}"
+            )
+        name = self._given_name(groups)
+        return self.edit(
+            tie=[(groups[0].type, [stroke for group in groups for stroke in group.strokes], name)]
+        )
 
     def split(self, group_id: str, stroke_ids: Iterable[str]) -> Change:
         """Parts those strokes from the rest of their group for good."""
         group, parted = self._group(group_id), set(stroke_ids)
         if not parted or not parted < set(group.strokes):
             raise InkError(f"split needs some, but not all, of the strokes of {group_id}")
-        parts = (parted, set(group.strokes) - parted)
-        return self._tie(group.type, [[self._keys[name] for name in part] for part in parts])
+        rest = set(group.strokes) - parted
+        ties = [(group.type, parted, None), (group.type, rest, self._given_name([group]))]
+        # The cut may run through smaller groups, which must then part too.
+        smaller = {"block": ("line", "word"), "line": ("word",), "figure": ("line", "word", "object")}.get(
+            group.type, ()
+        )
+        for inner in self._ledger.published.values():
+            if (
+                inner.type in smaller
+                and parted.intersection(inner.strokes)
+                and rest.intersection(inner.strokes)
+            ):
+                ties += [(inner.type, side.intersection(inner.strokes), None) for side in (parted, rest)]
+        return self.edit(tie=ties)
 
     def rename(self, group_id: str, name: str | None) -> Change:
         """Names an object for good. None hands the name back to the recogniser."""
@@ -149,7 +183,7 @@ class Analyzer:
             raise InkError(f"only an object has a name, and {group_id} is a {group.type}")
         if name is not None and (not isinstance(name, str) or not name.strip()):
             raise InkError(f"a name must be some text or None, not {name!r}")
-        return self._tie("object", [[self._keys[stroke] for stroke in group.strokes]], name and name.strip())
+        return self.edit(tie=[("object", group.strokes, name and name.strip())])
 
     def save(self) -> bytes:
         """The whole state, corrections included, as versioned JSON for `restore`."""
@@ -181,7 +215,9 @@ class Analyzer:
         live._ledger.last_number = state.last_group
         for group_id, (level, members) in state.groups.items():
             owner = live._pipeline.layers[level].owner
-            live._ledger.ids[level] |= {key: group_id for name in members if (key := live._keys[name]) in owner}
+            live._ledger.ids[level] |= {
+                key: group_id for name in members if (key := live._keys[name]) in owner
+            }
         live._publish((), (), ())
         return live
 
@@ -195,19 +231,15 @@ class Analyzer:
             raise InkError(f"there is no group {group_id!r}")
         return self._ledger.published[group_id]
 
+    def _given_name(self, groups: list[Group[str]]) -> str | None:
+        """The name that the user gave the first of these objects to have one."""
+        keys = (self._keys[name] for group in groups if group.type == "object" for name in group.strokes)
+        return self._pipeline.corrections.name_of(keys)
+
     def _members(self, name: str) -> list[int]:
         if name not in self._keys and name in self._ledger.published:
             return [self._keys[stroke_id] for stroke_id in self._group(name).strokes]
         return [self._key(name)]
-
-    def _tie(self, level: GroupType, parts: list[list[int]], name: str | None = None) -> Change:
-        corrections = self._pipeline.corrections
-        keys = [key for part in parts for key in part]
-        for part in parts:
-            corrections.tie(level, part, name)
-        # A corrected group would fall apart if its strokes changed kind.
-        corrections.pins |= {key: self._pipeline.kinds[key] for key in keys}
-        return self._publish(self._pipeline.update({}, (), keys), (), ())
 
     def _publish(self, changed: Iterable[int], added: tuple[str, ...], removed: tuple[str, ...]) -> Change:
         groups, gone = self._ledger.record(self._pipeline.layers, self._ids)
@@ -222,8 +254,8 @@ class Analyzer:
         gone: tuple[str, ...] = (),
     ) -> Change:
         named = [(self._ids[key], key) for key in keys]
-        kinds = {name: self._pipeline.kinds[key] for name, key in named}
-        confidence = {name: self._pipeline.confidence[key] for name, key in named}
+        kinds = {name: self._pipeline.kinds.of[key] for name, key in named}
+        confidence = {name: self._pipeline.kinds.confidence[key] for name, key in named}
         return Change(added, kinds, confidence, groups, removed, gone)
 
 

@@ -6,9 +6,16 @@ from collections.abc import Iterable, Sequence
 import msgspec
 
 from inkwise.analysis import GroupType
+from inkwise.geometry.clustering import Part
 from inkwise.ink import Kind
 
-Part = tuple[int, ...]
+KIND_OF_LEVEL: dict[GroupType, Kind | None] = {
+    "word": "text",
+    "line": "text",
+    "block": "text",
+    "object": "drawing",
+    "figure": None,
+}
 
 
 class Corrections(msgspec.Struct):
@@ -26,8 +33,8 @@ class Corrections(msgspec.Struct):
             self.names[self.last_tie] = name
 
     def name_of(self, strokes: Iterable[int]) -> str | None:
-        ties = self.ties.get("object")
-        return next((self.names.get(ties[key]) for key in strokes if key in ties), None) if ties else None
+        ties = self.ties.get("object", {})
+        return next((self.names[ties[key]] for key in strokes if ties.get(key) in self.names), None)
 
     def forget(self, key: int) -> None:
         self.pins.pop(key, None)
@@ -44,16 +51,41 @@ class Corrections(msgspec.Struct):
         self.names, self.last_tie = saved.names, saved.last_tie
 
     def tied_to(self, level: GroupType, strokes: set[int]) -> set[int]:
-        """Every stroke that shares a tie with one of these."""
+        """The strokes, and all that share a tie with one of them."""
         ties = self.ties.get(level, {})
         wanted = {tie for key, tie in ties.items() if key in strokes}
-        return {key for key, tie in ties.items() if tie in wanted}
+        return strokes.union(key for key, tie in ties.items() if tie in wanted)
 
-    def apply(self, level: GroupType, parts: list[Part]) -> list[Part]:
-        """The parts, regrouped to honour the ties. A free stroke follows the commonest tie in its part."""
+    def keep_whole(self, level: GroupType, parts: list[Part]) -> list[Part]:
+        """The parts of a larger type, joined wherever a tied group of `level` would straddle them."""
         ties = self.ties.get(level)
         if not ties:
             return parts
+        joined: list[tuple[set[int], Part]] = []
+        free = []
+        for part in parts:
+            held = {ties[key] for key in part if key in ties}
+            if not held:
+                free.append(part)
+                continue
+            for other in [other for other in joined if other[0] & held]:
+                joined.remove(other)
+                held, part = held | other[0], tuple(sorted(part + other[1]))
+            joined.append((held, part))
+        return free + [part for _, part in joined]
+
+    def apply(self, level: GroupType, parts: list[Part], units: Iterable[Part] = ()) -> list[Part]:
+        """The parts, regrouped to honour the ties. A free stroke follows the commonest tie in its part.
+
+        Each of the `units`, the smaller groups that the parts are made of, moves as one.
+        """
+        ties = self.ties.get(level)
+        if not ties:
+            return parts
+        ties = dict(ties)
+        for unit in units:
+            if held := [ties[key] for key in unit if key in ties]:
+                ties.update(dict.fromkeys(unit, max(held)))
         free, tied = [], defaultdict(list)
         for part in parts:
             votes = Counter(ties[key] for key in part if key in ties)

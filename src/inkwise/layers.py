@@ -2,22 +2,26 @@
 
 from collections.abc import Iterable
 
-from inkwise.analysis import Group, GroupType
+from inkwise.analysis import Group
 
 Found = Group[int]
 """A group inside the pipeline: `strokes` are keys, and a link is the key of any stroke of the linked object."""
+LINKS = ("from_", "to", "label_of")
 
 
 class Layer:
-    def __init__(self, level: GroupType) -> None:
-        self.level = level
+    def __init__(self) -> None:
         self.owner: dict[int, Found] = {}
         self.lost: dict[int, Found] = {}  # both by first stroke, since the last `settle`
         self.found: dict[int, Found] = {}
+        self._linked_from: dict[int, set[int]] = {}  # may still list groups whose links have moved on
 
     def holding(self, keys: Iterable[int]) -> list[Found]:
         """The groups that hold any of the strokes."""
         return list({group.strokes[0]: group for group in map(self.owner.get, keys) if group}.values())
+
+    def linking_to(self, keys: Iterable[int]) -> list[Found]:
+        return self.holding(first for key in keys for first in self._linked_from.get(key, ()))
 
     def widen(self, keys: set[int]) -> set[int]:
         """The strokes together with the rest of their groups."""
@@ -28,7 +32,7 @@ class Layer:
         fresh = {group.strokes[0]: group for group in groups}
         for old in self.holding(region):
             first = old.strokes[0]
-            if fresh.get(first) is old:
+            if fresh.get(first) == old:
                 del fresh[first]
                 continue
             for key in old.strokes:
@@ -37,7 +41,14 @@ class Layer:
                 self.lost[first] = old
         for group in fresh.values():
             self.owner.update(dict.fromkeys(group.strokes, group))
+            for link in LINKS:
+                if (target := getattr(group, link)) is not None:
+                    self._linked_from.setdefault(target, set()).add(group.strokes[0])
         self.found.update(fresh)
+
+    def revise(self, groups: list[Found]) -> None:
+        """Puts each group in the place of the one with the same strokes."""
+        self.replace([group.strokes[0] for group in groups], groups)
 
     def same(self, strokes: tuple[int, ...]) -> Found | None:
         """The group with exactly these strokes, if there is one."""

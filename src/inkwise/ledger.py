@@ -6,11 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from inkwise.analysis import Group, GroupType
-from inkwise.layers import Found, Layer
+from inkwise.layers import LINKS, Found, Layer
 
 PARENTS: dict[GroupType, GroupType] = {"word": "line", "line": "block", "object": "figure"}
 CHILDREN = {parent: child for child, parent in PARENTS.items()}
-LINKS = ("from_", "to", "label_of")
 
 
 def resolved(group: Found, refs: Mapping[GroupType, Mapping[int, Any]]) -> dict[str, Any]:
@@ -47,8 +46,11 @@ class Ledger:
                 del before[key]
             before.update(moved)
             stale += layer.found.values()
+            rehomed = [*left, *(key for key, _ in moved)]
             if level in CHILDREN:
-                stale += layers[CHILDREN[level]].holding([*left, *(key for key, _ in moved)])
+                stale += layers[CHILDREN[level]].holding(rehomed)
+            if level == "object":
+                stale += layer.linking_to(rehomed) + layers["block"].linking_to(rehomed)
         for group_id in gone:
             del self.published[group_id]
         changed = {}

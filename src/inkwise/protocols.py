@@ -21,6 +21,9 @@ class Segment:
 
     strokes: tuple[int, ...]  # keys, ascending
     alternatives: Alternatives = ()
+    roles: tuple[
+        float, ...
+    ] = ()  # how likely it is a thing, a shape, a connector or nameless, if that is known
 
 
 class Separator(Protocol):

@@ -42,3 +42,30 @@ def offsets(counts: Sequence[int]) -> NDArray[np.int64]:
 def pack(lines: Sequence[Points]) -> tuple[Points, NDArray[np.int64]]:
     """All points in one array, and the offsets of the lines in it."""
     return np.concatenate(lines, dtype=np.float64), offsets([len(line) for line in lines])
+
+
+def resample_all(points: Points, starts: NDArray[np.int64], count: int) -> Points:
+    """`resample` for many packed lines at once. The shape is (lines, count, 2)."""
+    firsts, sizes = starts[:-1], starts[1:] - starts[:-1]
+    steps = np.zeros(len(points))
+    steps[1:] = np.hypot(*(points[1:] - points[:-1]).T)
+    steps[firsts] = 0
+    totals = np.add.reduceat(steps, firsts)
+    # Each line takes up one unit of a common axis, whatever its length, with a unit of space before it.
+    steps /= np.repeat(np.where(totals > 0, totals, 1), sizes)
+    steps[firsts] = 1
+    along = np.cumsum(steps)
+    begin, end = along[firsts, None], along[starts[1:] - 1, None]
+    wanted = begin + (end - begin) * (np.arange(count) / (count - 1))
+    origins = points[firsts]
+    local = points - np.repeat(origins, sizes, axis=0)
+    even = np.empty((len(firsts), count, 2))
+    even[..., 0], even[..., 1] = np.interp(wanted, along, local[:, 0]), np.interp(wanted, along, local[:, 1])
+    even[totals == 0] = 0
+    even += origins[:, None]
+    return even
+
+
+def boxes_of(points: Points, starts: NDArray[np.int64]) -> NDArray[np.float64]:
+    """(x0, y0, x1, y1) of each packed line."""
+    return np.hstack([np.minimum.reduceat(points, starts[:-1]), np.maximum.reduceat(points, starts[:-1])])

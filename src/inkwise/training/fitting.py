@@ -62,7 +62,9 @@ def fit(
         for matrix, parameter in zip(matrices, hidden, strict=True):
             matrix.grad = None if parameter.grad is None else _as_matrix(parameter.grad)
         for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = rate * min((step + 1) / WARMUP_STEPS, 1, 1.4 * (1 - step / steps))
+            optimiser.param_groups[0]["lr"] = rate * min(
+                (step + 1) / WARMUP_STEPS, 1, 1.4 * (1 - step / steps)
+            )
             optimiser.step()
         losses.append(loss.item())
         if (step + 1) % CHECKPOINT_EVERY == 0 or step + 1 == steps:
@@ -70,7 +72,9 @@ def fit(
             torch.save((step + 1, [part.state_dict() for part in parts]), partial)
             partial.replace(checkpoint)
             seconds = time.process_time() - since
-            log.info("%s %d/%d: loss %.4f, %.0f s", checkpoint.stem, step + 1, steps, np.mean(losses), seconds)
+            log.info(
+                "%s %d/%d: loss %.4f, %.0f s", checkpoint.stem, step + 1, steps, np.mean(losses), seconds
+            )
             losses, since = [], time.process_time()
     model.eval()
 

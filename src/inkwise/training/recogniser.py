@@ -1,6 +1,5 @@
 """The recipe for the recogniser, which names whole objects."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +11,12 @@ from inkwise.geometry.polylines import bounds, resample
 from inkwise.geometry.raster import CHANNELS, rasterize
 from inkwise.ink import Points
 from inkwise.training.convnet import ConvNet
+from inkwise.training.corpus import Corpus
 from inkwise.training.fitting import export, fit, half_precision
 from inkwise.training.generators.graphics import NAMELESS
 from inkwise.training.generators.pen import Pen, rotation
 from inkwise.training.generators.people import person
-from inkwise.training.quickdraw import QuickDraw
+from inkwise.training.generators.scenes import visible
 
 SIDE = 48
 BATCH = 512
@@ -24,10 +24,10 @@ PEOPLE_SHARE = 0.012
 NAMELESS_SHARE = 0.015
 
 
-def train_recogniser(
-    doodles: QuickDraw, symbols: Sequence[list[Points]], out: Path, steps: int, seed: int
-) -> None:
-    """Writes recogniser.onnx. `symbols` are pieces of real diagrams, which it learns to leave unnamed."""
+def train_recogniser(corpus: Corpus, out: Path, steps: int, seed: int) -> None:
+    """Writes recogniser.onnx: the Quick, Draw! classes, `person`, and a last class for what has no name."""
+    doodles, symbols = corpus.doodles, corpus.symbols()
+    assert doodles is not None
     torch.manual_seed(seed)
     classes = len(doodles.classes)
     model = ConvNet(width=64, stride=3, outputs=classes + 2)
@@ -68,15 +68,11 @@ def _vary(lines: list[Points], rng: np.random.Generator) -> list[Points]:
         low, high = bounds(lines)
         centre, radius = rng.uniform(low, high), (high - low).max() * rng.uniform(0.12, 0.3)
         dense = [resample(line, 40) for line in lines]
-        lines = [piece for line in dense for piece in visible(line, np.hypot(*(line - centre).T) > radius)] or lines
+        lines = [
+            piece for line in dense for piece in visible(line, np.hypot(*(line - centre).T) > radius)
+        ] or lines
     elif omit < 0.08 and len(lines) > 3:
         lines = lines[: -int(rng.integers(1, len(lines) // 3 + 1))]
     if shuffle < 0.08:
         lines = [lines[i][:: rng.choice((1, 1, -1))] for i in rng.permutation(len(lines))]
     return [line @ matrix for line in lines]
-
-
-def visible(line: Points, shown: np.ndarray) -> list[Points]:
-    """The runs of the line whose points are shown."""
-    edges = np.flatnonzero(np.diff(shown, prepend=False, append=False))
-    return [line[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True) if b - a > 1]

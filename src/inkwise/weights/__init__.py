@@ -24,7 +24,9 @@ class Model:
         options.intra_op_num_threads = 1
         try:
             self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-            self.facts: dict[str, Any] = json.loads(self._session.get_modelmeta().custom_metadata_map["inkwise"])
+            self.facts: dict[str, Any] = json.loads(
+                self._session.get_modelmeta().custom_metadata_map["inkwise"]
+            )
         except Exception as error:  # the runtime's errors have no narrower base class
             raise InkError(f"{path}: not a weights file that `inkwise train` wrote") from error
         if (version := self.facts["version"]) > FORMAT_VERSION:
@@ -38,7 +40,7 @@ class Model:
 def load(name: str, folder: str | os.PathLike[str] | None = None) -> Model:
     """The model of that name from `folder`, or the shipped one if the folder has none."""
     path = SHIPPED / f"{name}.onnx"
-    if folder is not None and (own := Path(folder) / path.name).exists():
+    if folder is not None and (own := Path(folder) / f"{name}.onnx").exists():
         path = own.resolve()
     return _cached(path, path.stat().st_mtime_ns)
 

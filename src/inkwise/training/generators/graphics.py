@@ -38,7 +38,9 @@ def series(pen: Pen, base: float) -> list[Points]:
         ]
     if style < 0.27:
         slope, size, marker = pen.between(-0.8, 0.8), pen.between(0.008, 0.025), pen.count(0, 2)
-        spots = [pen.near((x, 0.5 + slope * (x - 0.5)), 0.08) for x in pen.rng.uniform(0.1, 0.9, pen.count(4, 16))]
+        spots = [
+            pen.near((x, 0.5 + slope * (x - 0.5)), 0.08) for x in pen.rng.uniform(0.1, 0.9, pen.count(4, 16))
+        ]
         return [line for spot in spots for line in point_marker(pen, spot, size, marker)]
     x = np.linspace(0.02, 0.98, 50)
     y = pen.pick(
@@ -68,7 +70,11 @@ def point_marker(pen: Pen, centre: Points, size: float, style: int) -> list[Poin
 
 def plot(pen: Pen) -> list[Points]:
     (vertical, horizontal), origin = axes(pen)
-    return [*vertical, *horizontal, *(line for _ in range(pen.count(0, 2)) for line in series(pen, origin[1]))]
+    return [
+        *vertical,
+        *horizontal,
+        *(line for _ in range(pen.count(0, 2)) for line in series(pen, origin[1])),
+    ]
 
 
 def hatching(pen: Pen) -> list[Points]:

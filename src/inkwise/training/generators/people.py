@@ -43,7 +43,9 @@ def person(pen: Pen, doodles: QuickDraw) -> list[Points]:
         arms.append(_limb(pen, shoulder - (side * half, 0), DOWN + turn, pen.between(0.45, 0.9), thickness))
         turn = facing * pen.between(1.1, 1.6) if seated else side * stride * (0.4 if half else 1)
         bend = -turn if seated else None
-        legs.append(_limb(pen, hip - (side * half / 2, 0), DOWN + turn, pen.between(0.6, 1.2), thickness, bend))
+        legs.append(
+            _limb(pen, hip - (side * half / 2, 0), DOWN + turn, pen.between(0.6, 1.2), thickness, bend)
+        )
     for pair in (arms, legs)[:: pen.sign()]:
         if not thickness and not half and pen.chance(0.25):
             lines += [np.vstack([pair[0][0][::-1], pair[1][0]]), *pair[0][1:], *pair[1][1:]]
@@ -62,7 +64,9 @@ def _head(pen: Pen, doodles: QuickDraw, radius: float) -> list[Points]:
     lines = [pen.ellipse(centre, radius * pen.between(0.8, 1.15), radius)]
     if pen.chance(0.35):
         lines += [pen.dot(centre + np.array([side, -0.6]) * radius * 0.35, radius * 0.08) for side in (-1, 1)]
-        lines.append(pen.curve(centre + np.array([(-0.4, 0.3), (0, pen.between(0.3, 0.8)), (0.4, 0.3)]) * radius))
+        lines.append(
+            pen.curve(centre + np.array([(-0.4, 0.3), (0, pen.between(0.3, 0.8)), (0.4, 0.3)]) * radius)
+        )
     if pen.chance(0.1):
         lines.append(pen.scribble(centre - radius * 1.05, centre + np.array([radius, -radius * 0.5])))
     elif pen.chance(0.12):

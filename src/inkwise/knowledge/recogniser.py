@@ -1,0 +1,39 @@
+"""The shipped knowledge base: a convolutional network over the Quick, Draw! classes and `person`."""
+
+import os
+from collections.abc import Sequence
+
+import numpy as np
+
+from inkwise.geometry.features import Floats
+from inkwise.geometry.raster import rasterize
+from inkwise.ink import Points
+from inkwise.weights import Model, load
+
+BATCH = 32
+
+
+def look(model: Model, drawings: Sequence[Sequence[Points]]) -> Floats:
+    """A network's output for the raster of each drawing."""
+    batches = (drawings[start : start + BATCH] for start in range(0, len(drawings), BATCH))
+    return np.concatenate([model(images=rasterize(batch, model.facts["side"]))[0] for batch in batches])
+
+
+class Recogniser:
+    """Every class is equally likely beforehand. What a row lacks of 1 is the chance of a plot or a scribble."""
+
+    def __init__(self, weights: str | os.PathLike[str] | None = None) -> None:
+        self._weights = weights
+
+    @property
+    def words(self) -> Sequence[str]:
+        labels: list[str] = load("recogniser", self._weights).facts["labels"]
+        return labels
+
+    def distributions(self, drawings: Sequence[Sequence[Points]]) -> Floats:
+        if not drawings:
+            return np.zeros((0, len(self.words)), np.float32)
+        logits = look(load("recogniser", self._weights), drawings)
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        chances: Floats = odds[:, :-1] / odds.sum(axis=1, keepdims=True)
+        return chances

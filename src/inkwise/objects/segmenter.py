@@ -1,0 +1,70 @@
+"""The default segmenter: edge scores propose objects, and recognition chooses among them."""
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from inkwise.geometry.clustering import Part
+from inkwise.geometry.features import Floats, sample_strokes
+from inkwise.geometry.neighbours import as_keys
+from inkwise.ink import Points, Stroke
+from inkwise.knowledge.recogniser import look
+from inkwise.network import GraphNetwork, probability
+from inkwise.objects.candidates import Candidates, propose
+from inkwise.protocols import Segment
+from inkwise.weights import load
+
+RIVAL = -2.0  # an object is reconsidered when an edit has an edge to it with a logit above this
+CUT_COST = 0.2  # taken off each object's probability, or many unlikely pieces would beat one likely whole
+REMEMBERED = 4096
+
+
+class NetworkSegmenter:
+    def __init__(self, weights: str | os.PathLike[str] | None) -> None:
+        self.network = GraphNetwork("objects", weights)
+        self._weights = weights
+        self._lines: dict[int, Points] = {}
+        self._part_of: dict[int, Part] = {}
+        self._glances: dict[Part, Floats] = {}
+
+    def update(self, added: Mapping[int, Stroke], removed: Collection[int]) -> Sequence[Segment]:
+        keys, network = as_keys(added), self.network
+        if removed:
+            self._glances.clear()  # a replaced stroke keeps its key
+        for key in removed:
+            del self._lines[key]
+        self._lines |= {key: stroke.points for key, stroke in added.items()}
+        sampled = sample_strokes([self._lines[key] for key in keys.tolist()])
+        network.update(keys, sampled, as_keys(removed), keys[:0], np.zeros((0, 2), np.float32))
+        seeds = network.partners("object", network.rebonded("object").union(added, removed), RIVAL)
+        region = seeds.union(*{self._part_of[key] for key in seeds if key in self._part_of})
+        for key in removed:
+            del self._part_of[key]
+        if not (region := region & self._lines.keys()):
+            return []
+        candidates = propose(network, as_keys(region))
+        segments = []
+        for number in candidates.best(self._scores(candidates)):
+            part = candidates.parts[number]
+            self._part_of |= dict.fromkeys(part, part)
+            segments.append(Segment(part, roles=tuple(candidates.features[number, :4].tolist())))
+        return segments
+
+    def _scores(self, candidates: Candidates) -> list[float]:
+        scores = np.zeros(len(candidates.parts))
+        if len(contested := np.flatnonzero(candidates.contested)):
+            parts = [candidates.parts[number] for number in contested]
+            if len(self._glances) > REMEMBERED:
+                self._glances.clear()
+            if unseen := [part for part in parts if part not in self._glances]:
+                drawings = [[self._lines[key] for key in part] for part in unseen]
+                self._glances |= zip(
+                    unseen, look(load("candidates/glance", self._weights), drawings), strict=True
+                )
+            glances = np.array([self._glances[part] for part in parts])
+            logits = load("candidates/judge", self._weights)(
+                glances=glances, features=candidates.features[contested]
+            )
+            scores[contested] = probability(logits[0]) - CUT_COST
+        return list(scores.tolist())

@@ -1,0 +1,86 @@
+"""Words, lines and blocks, from the network's scores for neighbouring strokes."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from inkwise.analysis import Group, GroupType
+from inkwise.corrections import Corrections
+from inkwise.geometry.clustering import Part, labels_of
+from inkwise.geometry.neighbours import NeighbourGraph, as_keys
+from inkwise.ink import Box, Kind
+from inkwise.layers import Found, Layer
+from inkwise.network import GraphNetwork
+
+
+def update_text(
+    layers: Mapping[GroupType, Layer],
+    network: GraphNetwork,
+    kinds: Mapping[int, Kind],
+    corrections: Corrections,
+    edited: set[int],
+) -> None:
+    """Redoes the lines that an edit reaches, their words, and the blocks that hold them."""
+    lines, blocks = layers["line"], layers["block"]
+
+    def text_of(strokes: set[int]) -> set[int]:
+        return {key for key in strokes if kinds.get(key) == "text"}
+
+    def reach(level: GroupType, seeds: set[int]) -> set[int]:
+        return text_of(network.partners(level, text_of(seeds)))
+
+    def regroup(level: GroupType, region: set[int], parts: list[Part]) -> None:
+        layer, groups = layers[level], []
+        for part in parts:
+            same = layer.same(part) if edited.isdisjoint(part) else None
+            groups.append(same or _group(level, part, network.graph))
+        layer.replace(region, groups)
+
+    seeds = edited | reach("line", edited | network.rebonded("line") | network.rebonded("word"))
+    region = lines.widen(corrections.tied_to("line", corrections.tied_to("word", seeds)))
+    found_lines: list[Part] = []
+    found_words: list[Part] = []
+    if len(keys := as_keys(text_of(region))):
+        alone = np.arange(len(keys))
+        found_lines = corrections.apply("line", network.cluster("line", keys, alone))
+        found_lines = corrections.keep_whole("word", found_lines)
+        found_words = corrections.apply(
+            "word", network.cluster("word", keys, alone, labels_of(keys, found_lines))
+        )
+    regroup("line", region, found_lines)
+    regroup("word", region, found_words)
+
+    seeds = lines.changed() | network.rebonded("block") | edited
+    region = blocks.widen(corrections.tied_to("block", lines.widen(edited | reach("block", seeds))))
+    region = lines.widen(region)
+    units = [line.strokes for line in lines.holding(region)]
+    found_blocks = units
+    if len(units) > 1:
+        keys = as_keys(text_of(region))
+        found_blocks = corrections.apply(
+            "block", network.cluster("block", keys, labels_of(keys, units)), units
+        )
+    regroup("block", region, found_blocks)
+
+
+def _group(level: GroupType, part: Part, graph: NeighbourGraph) -> Found:
+    box = graph.box(part)
+    return Group(level, part, box, baseline=_baseline(part, box, graph) if level == "line" else None)
+
+
+def _baseline(part: Part, box: Box, graph: NeighbourGraph) -> Box:
+    """A line through the low points of the letters, with descenders, dots and bars left out."""
+    x0, y0, x1, _ = box
+    samples = graph.samples.take(part, axis=0) - (x0, y0)
+    x, y = samples[..., 0], samples[..., 1]
+    heights = y.max(axis=1) - y.min(axis=1)
+    lows = y == y.max(axis=1, keepdims=True)
+    lows[:, 1:-1] |= (y[:, 1:-1] > y[:, :-2]) & (y[:, 1:-1] >= y[:, 2:])
+    lows[heights < 0.5 * heights.mean()] = False
+    slope = 0.0
+    if x1 - x0 > 4 * heights.mean() > 0:
+        across = x - x.mean()
+        slope = float((across * y).sum() / np.square(across).sum())
+    levels = np.sort(y[lows] - slope * x[lows])
+    start = y0 + float(levels[len(levels) // 2])
+    return x0, start, x1, start + slope * (x1 - x0)

@@ -1,0 +1,138 @@
+import numpy as np
+import pytest
+
+from inkwise.analysis import Group
+from inkwise.geometry.clustering import agglomerate, parts_of
+from inkwise.geometry.features import sample_strokes
+from inkwise.geometry.gaps import stroke_gap
+from inkwise.geometry.neighbours import IN_ORDER, NeighbourGraph
+from inkwise.geometry.polylines import pack, resample_all
+from inkwise.geometry.raster import rasterize
+from inkwise.objects.connectors import fit_connector
+from inkwise.objects.shapes import fit_shape
+from inkwise.text.order import order_blocks, order_words
+
+
+def lines(*corners):
+    return [np.array(line, float) for line in corners]
+
+
+def graph_of(strokes, keys):
+    graph, sampled = NeighbourGraph(), sample_strokes(strokes)
+    graph.update(keys, sampled.samples, sampled.boxes, keys[:0])
+    return graph
+
+
+def test_resampling_is_even_and_keeps_the_ends():
+    even = resample_all(*pack(lines([(0, 0), (3, 0), (3, 1)], [(7, 7)], [(5, 5), (5, 5)])), 5)
+    np.testing.assert_allclose(even[0], [(0, 0), (1, 0), (2, 0), (3, 0), (3, 1)], atol=1e-12)
+    assert (even[1] == 7).all() and (even[2] == 5).all()
+
+
+def test_the_gap_to_a_long_line_is_measured_between_its_samples():
+    samples = sample_strokes(lines([(33.3, 2), (33.3, 5)], [(0, 0), (1000, 0)])).samples
+    assert stroke_gap(samples, 0, 1)[0] == pytest.approx(2)
+
+
+def test_neighbours_are_the_nearest_strokes():
+    dots = np.random.default_rng(0).random((700, 1, 2))
+    graph = graph_of(list(dots), np.arange(700))
+    for key in range(2, 698, 25):
+        apart = dots[:, 0] - dots[key, 0]
+        ranked = np.argsort(np.hypot(*apart.T) + 0.01 * np.abs(apart).sum(axis=1))
+        nearest = [other for other in ranked if abs(other - key) > 2]
+        assert graph.neighbours[key, :IN_ORDER].tolist() == [key - 2, key - 1, key + 1, key + 2]
+        assert set(graph.neighbours[key, IN_ORDER:]) == set(nearest[:12])
+
+
+def test_an_edited_graph_equals_one_built_at_once():
+    rng, graph, strokes = np.random.default_rng(1), NeighbourGraph(), {}
+    for step in range(300):
+        key = int(rng.choice(list(strokes))) if strokes and rng.random() < 0.35 else step
+        removed = [key] if strokes.pop(key, None) is not None else []
+        added = [] if removed and rng.random() < 0.5 else [key]
+        strokes |= {key: rng.random(2) * 30 + rng.random((4, 2)) * rng.choice((1, 1, 9)) for key in added}
+        sampled = sample_strokes([strokes[key] for key in added])
+        graph.update(np.array(added, int), sampled.samples, sampled.boxes, np.array(removed, int))
+    keys = np.array(sorted(strokes))
+    assert (graph.neighbours[keys] == graph_of([strokes[key] for key in keys], keys).neighbours[keys]).all()
+
+
+def test_one_false_edge_does_not_join_two_clusters():
+    a, b = np.array([0, 2, 1, 0, 1]), np.array([1, 3, 2, 3, 3])
+    labels = agglomerate(np.arange(4), a, b, np.array([5.0, 5, 2, -3, -3]), (0, -2))
+    assert [parts_of(np.arange(4), row) for row in labels] == [[(0, 1), (2, 3)], [(0, 1, 2, 3)]]
+
+
+def test_the_raster_tells_orientation_and_ignores_sampling():
+    flat, upright, dense = rasterize(
+        [lines([(0, 0), (9, 0)]), lines([(0, 0), (0, 9)]), [np.linspace((0, 0), (9, 0), 500)]], 24
+    )
+    assert flat[..., :4].sum(axis=(0, 1)) == pytest.approx([21, 0, 0, 0], abs=0.01)
+    assert upright[..., :4].sum(axis=(0, 1)) == pytest.approx([0, 21, 0, 0], abs=0.01)
+    assert np.abs(dense - flat).max() < 0.15
+
+
+TURN = np.linspace(0, 6.4, 60)
+
+
+@pytest.mark.parametrize(
+    ("name", "strokes"),
+    [
+        ("rectangle", lines([(0, 0), (90, 0), (90, 30), (0, 30), (0, 0)])),
+        ("rectangle", lines([(0, 0), (0, 30)], [(0, 0), (30, 0), (30, 30)], [(0, 30), (30, 30)])),
+        ("diamond", lines([(0, -20), (50, 0), (0, 20)], [(0, -20), (-50, 0), (0, 20)])),
+        ("diamond", lines([(0, -20), (20, 0), (0, 20), (-20, 0), (0, -20)])),
+        ("parallelogram", lines([(15, 0), (100, 0), (85, 30), (0, 30), (15, 0)])),
+        ("triangle", lines([(0, 0), (80, 0), (20, -40), (0, 0)])),
+        ("ellipse", [np.column_stack([60 * np.cos(TURN), 20 * np.sin(TURN)])]),
+    ],
+)
+def test_shapes_are_fitted(name, strokes):
+    shape = fit_shape(sample_strokes(strokes).samples)
+    ink, fitted = np.vstack(strokes), np.array(shape.geometry["points"])
+    assert shape.name == name
+    assert shape.error < 0.04
+    np.testing.assert_allclose([fitted.min(0), fitted.max(0)], [ink.min(0), ink.max(0)], atol=3.5)
+
+
+@pytest.mark.parametrize(
+    "strokes", [lines([(0, 0), (9, 9)]), lines([(1, 1)]), lines([(0, 0), (0, 9), (9, 9)])]
+)
+def test_open_ink_is_no_shape(strokes):
+    assert fit_shape(sample_strokes(strokes).samples) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "strokes"),
+    [
+        ("line", lines([(0, 0), (100, 0)])),
+        ("arrow", lines([(0, 0), (100, 0)], [(90, -7), (100, 0), (90, 7)])),
+        ("arrow", lines([(100, 0), (0, 0)], [(100, 0), (90, -7)], [(90, 7), (100, 0)])),
+        ("arrow", lines([(0, 0), (100, 0), (88, -8), (100, 0), (88, 8)])),
+        ("arrow", lines([(0, 0), (0, 60)], [(0, 60), (100, 60), (100, 0)], [(93, 10), (100, 0), (107, 10)])),
+        ("arrow", lines(*([(x, 0), (x + 10, 0)] for x in range(0, 100, 18)), [(94, -5), (100, 0), (94, 5)])),
+    ],
+)
+def test_connectors_run_from_tail_to_tip(name, strokes):
+    found, geometry = fit_connector(strokes)
+    assert found == name
+    np.testing.assert_allclose([geometry["points"][0], geometry["points"][-1]], [(0, 0), (100, 0)], atol=4)
+
+
+def test_columns_are_read_one_after_the_other():
+    boxes = [
+        (0, 0, 100, 10),
+        (0, 20, 45, 40),
+        (0, 50, 45, 70),
+        (55, 20, 100, 40),
+        (55, 50, 100, 70),
+        (0, 80, 100, 90),
+    ]
+    blocks = [Group("block", (number,), box) for number, box in enumerate(boxes)]
+    assert order_blocks(blocks[::-1]) == blocks
+
+
+def test_words_written_from_the_right_are_read_from_the_right():
+    words = [Group("word", (number,), (-10 * number, 0, 8 - 10 * number, 5)) for number in range(4)]
+    assert order_words(words[::-1]) == words

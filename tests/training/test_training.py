@@ -1,0 +1,90 @@
+import json
+
+import numpy as np
+import pytest
+
+import inkwise
+from inkwise.example import example_page
+from inkwise.formats.pages import page_to_dict
+from inkwise.knowledge.recogniser import Recogniser
+
+torch = pytest.importorskip("torch")
+pytest.importorskip("HersheyFonts")
+
+from inkwise.training.corpus import load_corpus  # noqa: E402
+from inkwise.training.fitting import fit  # noqa: E402
+from inkwise.training.generators.mixtures import drawing_page, mixed_page  # noqa: E402
+from inkwise.training.generators.pen import Pen  # noqa: E402
+from inkwise.training.sketch import Column  # noqa: E402
+
+PAGE = example_page()
+THINGS = [group for group in PAGE.groups if group.get("category") == "thing"]
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder, rng = tmp_path_factory.mktemp("data"), np.random.default_rng(0)
+    (folder / "pages.jsonl").write_text(json.dumps(page_to_dict(PAGE)))
+    for thing in THINGS:
+        lines = [PAGE.strokes[index].points for index in thing["strokes"]]
+        drawings = [
+            {"drawing": [(line + rng.normal(0, 2, 2)).T.tolist() for line in lines]} for _ in range(10)
+        ]
+        (folder / f"{thing['name']}.ndjson").write_text("\n".join(map(json.dumps, drawings)))
+    return folder
+
+
+def test_a_tiny_run_exports_weights_that_load(command, data, tmp_path):
+    run = command("train", data, "-o", tmp_path, "--steps", "2")
+    assert run.returncode == 0, run.stderr
+    assert {path.name for path in tmp_path.iterdir()} >= {
+        "strokes",
+        "objects",
+        "candidates",
+        "recogniser.onnx",
+    }
+    assert list(Recogniser(tmp_path).words) == [*sorted(thing["name"] for thing in THINGS), "person"]
+    own = inkwise.analyze(PAGE, weights=tmp_path)
+    assert len(own.kinds) == len(PAGE.strokes)
+    assert own.confidence != inkwise.analyze(PAGE).confidence
+
+
+def test_a_resumed_run_repeats_an_unbroken_one(tmp_path):
+    def run(name, stop_at=None):
+        torch.manual_seed(0)
+        model = torch.nn.Sequential(torch.nn.Linear(32, 32), torch.nn.Linear(32, 1))
+
+        def loss_at(step):
+            if step == stop_at:
+                raise KeyboardInterrupt
+            return (
+                model(torch.from_numpy(np.random.default_rng(step).random((4, 32), np.float32)))
+                .square()
+                .mean()
+            )
+
+        fit(model, loss_at, 130, tmp_path / name)
+        return model[0].weight
+
+    with pytest.raises(KeyboardInterrupt):
+        run("broken", stop_at=120)
+    assert torch.equal(run("broken", stop_at=50), run("unbroken"))
+
+
+@pytest.mark.parametrize("make", [mixed_page, drawing_page])
+def test_generated_pages_are_seeded_and_soundly_labelled(data, make):
+    corpus = load_corpus([data])
+    for seed in range(40):
+        page, again = (make(Pen(np.random.default_rng(seed)), corpus) for _ in range(2))
+        assert np.array_equal(np.vstack(page.lines), np.vstack(again.lines))
+        assert np.isfinite(np.vstack(page.lines)).all()
+        is_text = page.labels[:, Column.TEXT] == 1
+        assert (page.labels[is_text, Column.OBJECT] < 0).all()
+        assert (page.labels[~is_text, Column.WORD] < 0).all()
+
+
+def test_test_pages_are_never_learnt_from(command, tmp_path):
+    (tmp_path / "pages.jsonl").write_text(json.dumps(page_to_dict(PAGE) | {"split": "test"}))
+    run = command("train", tmp_path / "pages.jsonl", "-o", tmp_path / "weights")
+    assert run.returncode == 1
+    assert "no training pages" in run.stderr
