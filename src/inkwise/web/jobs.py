@@ -1,0 +1,93 @@
+"""The work behind the HTTP routes. It runs in workers, and gives JSON."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+import inkwise
+from inkwise import formats
+from inkwise.errors import InkError
+from inkwise.formats.faults import check_limit
+from inkwise.formats.pages import page_to_dict
+from inkwise.ink import Kind, Page
+from inkwise.settings import Settings
+from inkwise.web.limits import Limits
+
+
+def choose(
+    settings: Settings,
+    method: str | None,
+    only: Kind | None,
+    options: Mapping[str, float | str] | None = None,
+) -> Settings:
+    """The service's settings with a client's choices. Every key is set, so none comes from a saved page."""
+    own_method = settings.get("method", "default")
+    return Settings(
+        method=method or own_method,
+        only=only or settings.get("only"),
+        options=options or (settings.get("options") if method in (None, own_method) else None),
+        index=settings.get("index"),
+        weights=settings.get("weights"),
+    )
+
+
+def warm_up(settings: Settings) -> None:
+    """Checks the settings, and loads the models and compiled code that a first stroke needs."""
+    from inkwise.example import example_page
+
+    live = inkwise.Analyzer(**settings)
+    *first, last = example_page().strokes
+    live.edit(add=first)
+    live.remove(*live.add(last).added)
+
+
+def analyze(data: bytes, name: str | None, settings: Settings, limits: Limits) -> bytes:
+    """A list of results for a file. Data without a name is one page, and gets one result."""
+    pages = _checked(formats.read_bytes(data, name or "the body").pages, limits)
+    if name:
+        return msgspec.json.encode([inkwise.analyze(page, **settings).to_dict() for page in pages])
+    if len(pages) != 1:
+        raise InkError(f"the body has {len(pages)} pages; add ?name=FILE to get a result for each")
+    return msgspec.json.encode(inkwise.analyze(replace(pages[0], source=None), **settings).to_dict())
+
+
+def read(data: bytes, name: str, limits: Limits) -> bytes:
+    return _document(name, _checked(formats.read_bytes(data, name).pages, limits))
+
+
+def read_path(path: Path, limits: Limits) -> bytes:
+    pages = _checked(formats.read(path).pages, limits)
+    return _document(path.name, [replace(page, source=path.name) for page in pages])
+
+
+def example() -> bytes:
+    from inkwise.example import example_page
+
+    return _document("Example", [Page(example_page().strokes)])
+
+
+def names(settings: Settings) -> bytes:
+    from inkwise.knowledge.vocabulary import known_names
+
+    return msgspec.json.encode(known_names(settings.get("index"), settings.get("weights")))
+
+
+def _checked(pages: Sequence[Page], limits: Limits) -> Sequence[Page]:
+    check_limit(max((len(page.strokes) for page in pages), default=0), limits.strokes, "strokes a page")
+    check_limit(
+        sum(len(stroke.points) for page in pages for stroke in page.strokes),
+        limits.points,
+        "points a request",
+    )
+    return pages
+
+
+def _document(name: str, pages: Sequence[Page]) -> bytes:
+    if not pages:
+        raise InkError(f"{name}: it has no pages")
+    encoded = msgspec.json.encode([page_to_dict(page) for page in pages])
+    digest = hashlib.sha256(encoded).hexdigest()
+    return msgspec.json.encode({"name": name, "digest": digest, "pages": msgspec.Raw(encoded)})

@@ -1,0 +1,144 @@
+"""One client's live page. It runs in that client's worker."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import inkwise
+from inkwise import formats, render
+from inkwise.analysis import Change
+from inkwise.errors import InkError
+from inkwise.formats.faults import check_limit, place
+from inkwise.formats.pages import page_from_dict, stroke_from_json
+from inkwise.ink import Stroke
+from inkwise.settings import Settings
+from inkwise.state import decode_state, encode_state
+from inkwise.web import protocol
+from inkwise.web.jobs import choose
+from inkwise.web.limits import Limits
+
+if TYPE_CHECKING:
+    from inkwise.knowledge.edgel import EdgelIndex
+
+_FOLDERS = ("index", "weights")  # the service's own: a client may neither see nor choose them
+
+
+class Session:
+    def __init__(self, settings: Settings, limits: Limits) -> None:
+        self._settings, self._limits = settings, limits
+        self._sizes: dict[str, int] = {}  # points, by stroke
+        self._points = 0
+
+    def __call__(self, data: bytes) -> str:
+        """The reply to a message. An InkError leaves the page as it was."""
+        match message := protocol.decode(data):
+            case protocol.Save():
+                return protocol.reply("saved", saved=self._save())
+            case protocol.Export():
+                return protocol.reply("file", data=self._export(message))
+            case protocol.Nearest():
+                return protocol.reply("nearest", drawings=self._nearest(message))
+            case protocol.Open():
+                change = self._open(message)
+            case protocol.Edit():
+                change = self._edit(message)
+            case protocol.Merge():
+                change = self._live.merge(*message.groups)
+            case protocol.Split():
+                change = self._live.split(message.group, message.strokes)
+            case protocol.Rename():
+                change = self._live.rename(message.group, message.name)
+            case protocol.Snapshot():
+                change = self._live.snapshot()
+            case protocol.Clear():
+                change = self._live.clear()
+                self._sizes, self._points = {}, 0
+        return protocol.reply("change", **change.to_dict())
+
+    @cached_property
+    def _live(self) -> "inkwise.Analyzer":
+        return inkwise.Analyzer(**self._settings)
+
+    @cached_property
+    def _index(self) -> "EdgelIndex":
+        from inkwise.knowledge.edgel import EdgelIndex
+
+        if not (folder := self._settings.get("index")):
+            raise InkError("there is no index to search; start the service with --index")
+        return EdgelIndex.open(folder)
+
+    def _open(self, message: protocol.Open) -> Change:
+        settings = choose(self._settings, message.method, message.only, message.options)
+        strokes = [] if message.saved is None else decode_state(message.saved).strokes
+        sizes = {stroke.id: len(stroke.points) for stroke in strokes}
+        self._check_size(len(sizes), sum(sizes.values()))
+        if message.saved is None:
+            self._live = inkwise.Analyzer(**settings)
+        else:
+            self._live = inkwise.Analyzer.restore(message.saved, **settings)
+        self._sizes, self._points = sizes, sum(sizes.values())
+        return self._live.snapshot()
+
+    def _edit(self, edit: protocol.Edit) -> Change:
+        removed = self._sizes.keys() & edit.remove
+        count = len(self._sizes) + len(edit.add) - len(removed)
+        self._check_size(count, 0)
+        added = _strokes(edit.add if isinstance(edit.add, dict) else dict(enumerate(edit.add)))
+        replaced = _strokes(edit.replace)
+        sizes = [len(stroke.points) for stroke in (*added.values(), *replaced.values())]
+        points = self._points + sum(sizes) - sum(self._sizes.get(name, 0) for name in (*removed, *replaced))
+        self._check_size(count, points)
+        change = self._live.edit(
+            add=added if isinstance(edit.add, dict) else list(added.values()),
+            replace=replaced,
+            remove=edit.remove,
+            pin=edit.pin,
+            tie=[(tie.type, tie.strokes, tie.name) for tie in edit.tie],
+        )
+        for name in removed:
+            del self._sizes[name]
+        self._sizes.update(zip((*change.added, *replaced), sizes, strict=True))
+        self._points = points
+        return change
+
+    def _check_size(self, strokes: int, points: int) -> None:
+        check_limit(strokes, self._limits.strokes, "strokes a page")
+        check_limit(points, self._limits.points, "points a page")
+
+    def _save(self) -> str:
+        state = decode_state(self._live.save())
+        state.settings = {key: value for key, value in state.settings.items() if key not in _FOLDERS}
+        return encode_state(state).decode()
+
+    def _export(self, message: protocol.Export) -> bytes:
+        analysis = self._live.analysis
+        page = page_from_dict(message.page | {"strokes": [], "kinds": None, "groups": None})
+        page.strokes = analysis.page.strokes
+        analysis = replace(analysis, page=page, stroke_ids=None)
+        if message.ending in render.SUFFIXES:
+            return render.encode(render.overview(page.strokes, analysis.to_dict()), message.ending)
+        return formats.export([analysis], message.ending)
+
+    def _nearest(self, message: protocol.Nearest) -> list[dict[str, Any]]:
+        strokes = self._live.strokes
+        if missing := set(message.strokes) - strokes.keys():
+            raise InkError(f"there is no stroke {min(missing)!r}")
+        matches = self._index.search(
+            [strokes[name] for name in dict.fromkeys(message.strokes)], message.count
+        )
+        return [
+            {
+                "words": match.words,
+                "similarity": match.similarity,
+                "lines": [line.tolist() for line in match.lines],
+            }
+            for match in matches
+        ]
+
+
+def _strokes(items: dict[Any, Any]) -> dict[Any, Stroke]:
+    strokes = {}
+    for name, item in items.items():
+        with place(f"stroke {name!r}"):
+            strokes[name] = stroke_from_json(item)
+    return strokes

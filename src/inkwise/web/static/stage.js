@@ -1,0 +1,124 @@
+// The panes on screen, and what to repaint in the next frame.
+import { camera, viewMoved } from "./camera.js";
+import { $, $$ } from "./dom.js";
+import { clamp, grow, union } from "./geometry.js";
+import { linkChanged } from "./link.js";
+import { analysed } from "./mirror.js";
+import { wipe } from "./paint.js";
+import { Pane, coverOf } from "./pane.js";
+import { selected, selection } from "./selection.js";
+import { edited, sheet, shown } from "./sheet.js";
+
+const SLOW_PAINT_MS = 12;
+const REST_MS = 120;
+const EVERYWHERE = [-Infinity, -Infinity, Infinity, Infinity];
+
+export const panes = $$(".pane").map((element) => new Pane(element));
+export const visiblePanes = () => panes.filter(({ element }) => !element.hidden);
+
+let scheduled = false;
+let dirty = []; // boxes of the page
+let labelsDirty = false;
+let wet = null; // draws what the pointer is doing
+let wetDirty = false;
+let lifted = new Set(); // keys that the wet layer shows in place of the ink layer
+let painted = { ms: 0 }; // the view at the last full paint, and how long that took
+let restTimer = null;
+
+function schedule() {
+  if (!scheduled) requestAnimationFrame(render);
+  scheduled = true;
+}
+
+function render() {
+  scheduled = false;
+  const began = performance.now();
+  const inView = (edge, i) => clamp(edge, 0, camera.size[i % 2] + 1);
+  const patch = dirty.length && !restTimer && grow(camera.boxToScreen(union(dirty)), 8).map(inView);
+  for (const pane of visiblePanes()) {
+    if (patch) pane.drawInk(patch, lifted);
+    if (patch) pane.ink.canvas.style.transform = "";
+    if (labelsDirty) pane.drawLabels(lifted);
+    if (wetDirty) wipe(pane.wet);
+    if (wetDirty) wet?.(pane);
+  }
+  if (patch && dirty.includes(EVERYWHERE)) painted = { corner: camera.toPage([0, 0]), zoom: camera.zoom, ms: performance.now() - began };
+  if (patch) dirty = [];
+  labelsDirty = wetDirty = false;
+}
+
+export function repaint(boxes = []) {
+  if (boxes.length) dirty.push(boxes.length === 1 ? boxes[0] : union(boxes));
+  labelsDirty = true;
+  schedule();
+}
+
+function repaintAll() {
+  clearTimeout(restTimer);
+  restTimer = null;
+  wetDirty = true;
+  repaint([EVERYWHERE]);
+}
+
+const repaintKeys = (keys) => repaint(sheet.pick(keys).map(coverOf));
+
+/** `draw(pane)` paints the wet layer until it is replaced; null clears it. */
+export function showWet(draw) {
+  [wet, wetDirty] = [draw, true];
+  schedule();
+}
+
+export function lift(keys) {
+  repaintKeys([...lifted, ...keys]);
+  lifted = new Set(keys);
+}
+
+/** While the view moves over a heavy page, the last picture is stretched, and repainted once it rests. */
+function followView() {
+  if (painted.ms < SLOW_PAINT_MS) return repaintAll();
+  const [left, top] = camera.toScreen(painted.corner);
+  for (const { ink } of panes) ink.canvas.style.transform = `translate(${left}px, ${top}px) scale(${camera.zoom / painted.zoom})`;
+  clearTimeout(restTimer);
+  restTimer = setTimeout(repaintAll, REST_MS);
+  wetDirty = true;
+  repaint();
+}
+
+function measure() {
+  const { width, height } = visiblePanes()[0].element.getBoundingClientRect();
+  camera.size = [width, height];
+  for (const pane of panes) pane.resize();
+  repaintAll();
+  render(); // a resized canvas is blank
+}
+
+/** "all", "text", "drawing" or "split". */
+export function setView(view) {
+  const before = visiblePanes().length;
+  for (const { element, only = "all" } of panes) element.hidden = view !== "split" && view !== only;
+  $("#stage").dataset.view = view;
+  selection.set([]);
+  measure();
+  if (visiblePanes().length !== before) camera.fit();
+}
+
+function watchDensity() {
+  matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchDensity, { once: true });
+  measure();
+}
+
+let highlighted = [];
+selected.on(() => {
+  repaintKeys([...highlighted, ...selection.keys]);
+  highlighted = [...selection.keys];
+});
+edited.on((changes) => repaint(changes.flat().filter(Boolean).map(coverOf)));
+analysed.on(repaintKeys);
+linkChanged.on(repaint);
+viewMoved.on(followView);
+shown.on(() => {
+  painted = { ms: 0 };
+  repaintAll();
+});
+new ResizeObserver(measure).observe($("#stage"));
+watchDensity();
