@@ -90,7 +90,8 @@ def inkml(body):
 
 
 def svg(body):
-    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100" stroke="black" fill="none">{body}</svg>'.encode()
+    attributes = 'xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100" stroke="black" fill="none"'
+    return f"<svg {attributes}>{body}</svg>".encode()
 
 
 def excalidraw_element(name, kind="freedraw", **fields):

@@ -40,7 +40,7 @@ def parts(path):
             (e.text or "").strip(),
         )
         for e in root.iter()
-        if e.tag != "layer" or e.attrib  # an unnamed layer goes when all of it has moved
+        if markup.RANKS not in e.attrib and (e.tag != "layer" or e.attrib)  # not ours, nor left empty
     )
 
 

@@ -85,8 +85,8 @@ def test_excalidraw_restores_our_groups_with_nothing_to_repair(shared, split_twi
     paths = [tmp_path / f"{n}.excalidraw" for n in range(len(scenes))]
     for path, ours in zip(paths, scenes, strict=True):
         path.write_text(json.dumps(ours))
-    fields = ("id", "groupIds", "index", "customData")
     for restored, ours in zip(node("check_excalidraw.js", paths), scenes, strict=True):
+        fields = sorted({"id", "groupIds", "index", "customData"} & ours["elements"][0].keys())
         theirs, mine = (
             [list(map(e.get, fields)) for e in side if not e["isDeleted"]]
             for side in (restored, ours["elements"])

@@ -112,11 +112,12 @@ def test_the_size_limit_is_on_what_is_unpacked(monkeypatch):
 
 def test_xml_entities_never_read_a_file_or_swell(tmp_path):
     (tmp_path / "points").write_text("1 2, 3 4")
+    (tmp_path / "dtd").write_text('<!ENTITY e9 "1 2, 3 4">')
     external = f'<!ENTITY e9 SYSTEM "{(tmp_path / "points").as_uri()}">'
     nested = '<!ENTITY e0 "1 2,">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
-    for declarations in (external, nested):
+    for declarations in (f"[{external}]", f"[{nested}]", f'SYSTEM "{(tmp_path / "dtd").as_uri()}"'):
         with pytest.raises(InkError, match="XML"):
-            read_bytes(f"<!DOCTYPE ink [{declarations}]><ink><trace>&e9;</trace></ink>".encode(), "a.inkml")
+            read_bytes(f"<!DOCTYPE ink {declarations}><ink><trace>&e9;</trace></ink>".encode(), "a.inkml")
 
 
 def test_output_appears_whole_or_not_at_all(tmp_path):

@@ -106,16 +106,23 @@ def test_inkml_contexts_units_and_brushes():
     )
 
 
+def test_inkml_of_research_sets_with_numbers_for_ids_and_a_turned_tablet():
+    turn = '<mapping type="affine"><matrix>0 -1 0 100, 1 0 0 0, 0 0 1 0,</matrix></mapping>'
+    context = f"<context><canvasTransform>{turn}</canvasTransform></context>"
+    page = first_page(make.inkml(f'{context}<trace id="0">1 2 7</trace><traceGroup xml:id="0"/>'))
+    assert lines(page) == [[(98, 1)]]
+
+
 def test_powerpoint_fits_ink_to_its_frame_and_group_and_sorts_it_by_time():
-    def frame(x, y, width, height, more=""):
-        return f'<xfrm><off x="{x * 12700}" y="{y * 12700}"/><ext cx="{width * 12700}" cy="{height * 12700}"/>{more}</xfrm>'
+    def frame(*points, more=""):
+        layout = '<xfrm><off x="{}" y="{}"/><ext cx="{}" cy="{}"/>{more}</xfrm>'
+        return layout.format(*(12700 * value for value in points), more=more)
 
     inner = '<chOff x="0" y="0"/><chExt cx="127000" cy="127000"/>'
-    shapes = f'<contentPart r:id="late">{frame(10, 20, 30, 40)}</contentPart>'
-    shapes += f'<grpSp><grpSpPr>{frame(100, 0, 20, 20, inner)}</grpSpPr><contentPart r:id="early">{frame(0, 0, 5, 5)}'
-    shapes += (
-        f'</contentPart></grpSp><sp><spPr>{frame(0, 0, 2, 2)}<prstGeom prst="diamond"/></spPr><style/></sp>'
-    )
+    shapes = f"""<contentPart r:id="late">{frame(10, 20, 30, 40)}</contentPart>
+        <grpSp><grpSpPr>{frame(100, 0, 20, 20, more=inner)}</grpSpPr>
+        <contentPart r:id="early">{frame(0, 0, 5, 5)}</contentPart></grpSp>
+        <sp><spPr>{frame(0, 0, 2, 2)}<prstGeom prst="diamond"/></spPr><style/></sp>"""
     parts = {
         name: make.inkml(f'<trace timeOffset="{t}">5 5, 9 7</trace>')
         for name, t in (("late", 9), ("early", 1))
@@ -256,7 +263,8 @@ def test_svg_transforms_styles_and_subpaths():
     page = first_page(
         make.svg("""
         <style>.red { stroke: #f00 } /* } */</style><defs><path d="M0 0 9 9"/></defs>
-        <g transform="translate(10) scale(2)" style="stroke-width: 3"><path class="red" d="m0 0 1-1m1 1h2"/></g>
+        <g transform="translate(10) scale(2)" style="stroke-width: 3">
+        <path class="red" d="m0 0 1-1m1 1h2"/></g>
         <svg x="50" width="10" height="10" viewBox="0 0 1 1"><polyline points="0,0 1,1"/></svg>
         <path d="M0 0 9 9" display="none"/><path d="M0 5H99" stroke-width="40" opacity="0.4"/>
         <rect width="100" height="100" fill="white" stroke="none"/><circle r="5"/>
@@ -275,9 +283,11 @@ def test_svg_transforms_styles_and_subpaths():
 def test_svg_recovers_the_centre_line_of_a_filled_outline():
     import shapely
 
-    turn = np.linspace(0, 5, 60)
-    curl = shapely.LineString(np.column_stack((50 + 5 * turn * np.cos(turn), 50 + 5 * turn * np.sin(turn))))
-    ring = curl.buffer(1.5).exterior.coords
+    turn = np.linspace(0, 25, 200)
+    loops = np.column_stack((3 * turn + 8 * np.cos(turn), 12 * np.sin(turn)))
+    normals = np.gradient(loops, axis=0)[:, ::-1] * (1, -1)
+    normals *= 1.5 / np.linalg.norm(normals, axis=1, keepdims=True)
+    curl, ring = shapely.LineString(loops), np.vstack((loops + normals, (loops - normals)[::-1]))
     (stroke,) = first_page(make.svg(f'<path stroke="none" fill="red" d="M{make.spell(ring)}z"/>')).strokes
     found = shapely.LineString(stroke.points)
     assert found.hausdorff_distance(curl) < 2

@@ -9,7 +9,29 @@ from tests.formats.survival import assert_survives
 
 # The manifest counts every stroke in a file, and for SVG every path.
 DIFFERENCES = {
-}  # fmt: skip
+    # Highlighter, shader and white-out strokes are not ink.
+    "xournalpp__strokes.xopp": -5,
+    "xournalpp__pkg-suite.xopp": -2,
+    "xournalpp__pkg-suite_float_bw_compat.xopp": -2,
+    "xournalpp__README-Eraser-and-padded-box.xopp": -3,
+    "gadgil__examples.xopp": -2,
+    "rmscene__Color_and_tool_v3.14.4.rm": -6,
+    "rmscene__More_color_highlight_shader_v3.15.4.2.rm": -14,
+    "rmc__writing_tools_with_text.rm": -16,
+    "rm2pdf__7794dbce.rm": -20,
+    "librm__Landscape.rm": -4,
+    "librm__Tight_fit.rm": -9,
+    "librm__Got_Lines.rm": -1,
+    "remarks__rmpp_-_shader_tool.rmn": -39,
+    "office__highlighter_onenote.xml": -1,
+    "rnote__v0-15-0-test.rnote": -1,
+    "pdfjs__inks_basic.pdf": -1,  # 20 points wide and see-through
+    # Nor are an eraser's own lines.
+    "rm2pdf__da7f9a41.rm": -3,
+    "rm2pdf__2c277cdb.rm": -1,
+    "remarks__v2_notebook_complex.rmn": -860,  # 36 erasers, the ink under them, and crumbs of no width
+    "jsdraw__sample-4.svg": -1,  # the background
+}
 FOLDERS = ["xournal", "remarkable", "excalidraw", "tldraw", "inkml", "rnote", "svg", "pdf", "json"]
 
 

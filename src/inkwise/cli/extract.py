@@ -55,7 +55,7 @@ def extract(
     group_type = what.removesuffix("s")
     settings = options.settings(method, only, option, index, weights)
     job = partial(_cut, group_type=group_type, ending=f".{form}", settings=settings)
-    # An earlier run's pictures may lie in a folder that is being searched.
+    # An earlier run's strokes may lie in a folder that is being searched.
     sources = [s for s in find_files(paths) if s.is_named or not _is_output(s.path, out)]
     files = each_file(job, sources, jobs)
     entries = list(_write((named for _, named in files), out, force))
@@ -65,7 +65,7 @@ def extract(
 
 
 def _is_output(path: Path, out: Path) -> bool:
-    return path.resolve().is_relative_to(out.resolve()) and path.match("*-p[0-9]*-*[0-9].*")
+    return path.resolve().is_relative_to(out.resolve()) and path.match("*-p[0-9]*-*[0-9].json")
 
 
 def _cut(source: "Source", group_type: str, ending: str, settings: "Settings") -> dict[Path, "Cutting"]:

@@ -19,23 +19,24 @@ def of_stamps(rings: list[Points]) -> Points:
 
 
 def of_outlines(rings: list[Points]) -> list[tuple[Points, float]]:
-    """Lines and their widths from any app's outlines. Pieces that touch are joined. A lone blob gives none."""
+    """Lines and their widths from any app's outlines. Touching pieces join. A lone blob gives none."""
+    folded = [_fold(ring) for ring in rings]
+    width = float(np.median([width for _, width in folded]))
+    is_stubby = [arc_lengths(line)[-1] < 2 * own for line, own in folded]
+    if is_stubby == [True]:
+        return []
     chains: list[list[Points]] = []
-    widths: list[float] = []
-    for ring in rings:
-        line, width = _fold(ring)
-        if len(rings) == 1 and arc_lengths(line)[-1] < 2 * width:
-            return []
-        if chains:
-            last = chains[-1][-1]
-            gaps = np.linalg.norm(last[[-1, 0], None] - line[[0, -1]], axis=2)[: 1 + (len(chains[-1]) == 1)]
-            if gaps.min() <= 2 * max(width, widths[-1]):
-                turn_last, turn_this = np.unravel_index(gaps.argmin(), gaps.shape)
-                chains[-1][-1:] = [last[::-1] if turn_last else last, line[::-1] if turn_this else line]
-                continue
-        chains.append([line])
-        widths.append(width)
-    return [(np.vstack(chain), width) for chain, width in zip(chains, widths, strict=True)]
+    for index, (line, own) in enumerate(folded):
+        if is_stubby[index]:  # it may as well have folded crosswise
+            line = line.mean(axis=0, keepdims=True)
+        if not index or np.hypot(*(rings[index - 1] - rings[index][0]).T).min() > max(own, width):
+            chains.append([line])
+            continue
+        last = chains[-1][-1]
+        gaps = np.linalg.norm(last[[-1, 0], None] - line[[0, -1]], axis=2)[: 1 + (len(chains[-1]) == 1)]
+        turn_last, turn_this = np.unravel_index(gaps.argmin(), gaps.shape)
+        chains[-1][-1:] = [last[::-1] if turn_last else last, line[::-1] if turn_this else line]
+    return [(np.vstack(chain), width) for chain in chains]
 
 
 def _fold(ring: Points) -> tuple[Points, float]:
@@ -56,7 +57,7 @@ def _fold(ring: Points) -> tuple[Points, float]:
 
 
 def _in_step(closed: Points, count: int) -> Points:
-    """Points round an outline, evenly spaced as the pen went: the outside of a bend is longer than its path."""
+    """Points round an outline, evenly spaced as the pen went: a bend is longer on its outside."""
     closed = closed[np.append(True, np.diff(closed, axis=0).any(axis=1))]
     progress = arc_lengths(closed)
     if progress[-1] > 0:

@@ -11,6 +11,7 @@ from inkwise.formats.pages import page_to_dict
 from inkwise.formats.source import encode_json
 from inkwise.ink import Box, Page, Picture, TypedText, union_box
 
+_GROUP_INDICES = ("parent", "from", "to")  # which mean nothing without the page's other groups
 _LINE_HEIGHT = 96  # pixels of ink, from which recognisers scale down
 _LONGEST_LINE = 8000  # pixels
 
@@ -29,18 +30,17 @@ def cuttings(analysis: Analysis, group_type: str, ending: str) -> Iterator[Cutti
     for index, group in enumerate(analysis.groups):
         if group.type != group_type:
             continue
-        entry = {"source": page.source, "page": page.number} | group.to_dict()
-        entry = {
-            key: value for key, value in entry.items() if key not in ("parent", "from", "to", "label_of")
-        }
+        entry: dict[str, Any] = {"source": page.source, "page": page.number}
+        entry |= {key: value for key, value in group.to_dict().items() if key not in _GROUP_INDICES}
         if group.type == "line":
             entry["words"] = [{"box": word.box, "strokes": word.strokes} for word in words[index]]
         if ending == ".json":
             yield Cutting(_as_strokes(page, group, words[index]), entry)
             continue
         picture = _picture(page, group)
-        for word in entry.get("words", ()):
-            word["pixels"] = picture.frame.apply([word["box"][:2], word["box"][2:]]).round(1).ravel().tolist()
+        for fields in entry.get("words", ()):
+            corners = picture.frame.apply([fields["box"][:2], fields["box"][2:]])
+            fields["pixels"] = corners.round(1).ravel().tolist()
         yield Cutting(render.encode(picture, ending), entry | {"size": picture.frame.size})
 
 

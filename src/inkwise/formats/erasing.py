@@ -17,7 +17,7 @@ class Eraser:
 
 
 def erase(strokes: Sequence[Stroke], erasers: Sequence[Eraser], cut: bool) -> Iterator[Stroke]:
-    """The strokes that still show. A partly erased one is cut into its pieces if `cut`, and else stays whole."""
+    """The strokes that still show. A partly erased one is cut into pieces if `cut`, else left whole."""
     if not erasers or not strokes:
         yield from strokes
         return

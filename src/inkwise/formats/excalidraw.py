@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from copy import copy
 from typing import Any, TypeAlias
 from zlib import crc32
 
@@ -18,10 +17,9 @@ from inkwise.formats.nesting import (
     Node,
     Request,
     group_id,
-    group_paths,
     in_drawing_order,
+    members,
     nest,
-    stroke_labels,
 )
 from inkwise.formats.source import Source, check_stroke_count, decode_json, encode_json
 from inkwise.formats.values import colour, embedded_pictures, unit_pressure
@@ -36,7 +34,9 @@ _SHAPES = ("rectangle", "diamond", "ellipse", "line", "arrow")
 def read(source: Source) -> Iterator[Page]:
     scene = scene_of(source)
     check_stroke_count(len(scene["elements"]))
-    strokes, insets, ranks = [], [], {}
+    strokes: list[Stroke] = []
+    insets: list[TypedText | Picture] = []
+    ranks = {}
     for index, element in enumerate(scene["elements"]):
         with place(f"element {index}"):
             if not element.get("isDeleted"):
@@ -48,37 +48,32 @@ def read(source: Source) -> Iterator[Page]:
 
 def rewrite(source: Source, request: Request) -> bytes:
     scene, (analysis,) = scene_of(source), request.analyses
-    before = scene["elements"]
-    elements = [copy(element) for element in before]
-    by_id = {element.get("id"): element for element in elements if not element.get("isDeleted")}
-    captions = {e["containerId"]: e for e in by_id.values() if e.get("containerId") in by_id.keys() - {None}}
+    elements = [dict(element) for element in scene["elements"]]
+    # Typed text bound to a shape keeps that shape in the file, and must follow it into its groups.
+    live = {element["id"]: element for element in elements if not element.get("isDeleted")}
+    captions = {e["containerId"]: e for e in live.values() if e.get("containerId") in live}
     items = {n: _item(e) for n, e in enumerate(elements) if captions.get(e.get("containerId")) is not e}
     gone = set()
-    for stroke, path, labels in zip(
-        analysis.page.strokes, group_paths(analysis), stroke_labels(analysis), strict=True
-    ):
-        element = elements[stroke.element]
-        if request.keep not in (None, labels["kind"]) and element["id"] not in captions:
-            gone.add(items.pop(stroke.element).element["id"])
-        else:
-            element["customData"] = _custom(element) | {MARK: labels}
-            # Our groups lie within the user's own groups and frames.
-            items[stroke.element].path = tuple(
-                (g, element.get("frameId"), *_own_groups(element)) for g in path
-            )
-    after = []
+    for member in members(analysis):
+        element = elements[member.stroke.element]
+        if request.keep not in (None, member.kind) and element["id"] not in captions:
+            gone.add(items.pop(member.stroke.element).element["id"])
+            continue
+        element["customData"] = _custom(element) | {MARK: member.labels}
+        within = element.get("frameId"), *_own_groups(element)  # our groups never reach across these
+        items[member.stroke.element].path = tuple((group, within) for group in member.path)
+    stacked = []
     for element, groups in _flatten(nest(list(items.values()), lone_groups=False), []):
-        for member in filter(None, (element, captions.get(element.get("id")))):
-            if groups or "groupIds" in member:
-                member["groupIds"] = groups + _own_groups(member)
-            after.append(_unbound(member, gone))
-    _restack(after, [element.get("index") for element in before if element.get("id") not in gone])
-    originals = {id(element): original for element, original in zip(elements, before, strict=True)}
-    for element in after:
-        if element != originals[id(element)]:
+        for part in filter(None, (element, captions.pop(element["id"], None))):
+            if groups or "groupIds" in part:
+                part["groupIds"] = groups + _own_groups(part)
+            stacked.append(_unbound(part, gone))
+    _restack(stacked, [element.get("index") for element in elements if element["id"] not in gone])
+    for element, original in zip(elements, scene["elements"], strict=True):
+        if element != original:  # or a collaborator's older copy would win
             element["version"] = element.get("version", 0) + 1
             element["versionNonce"] = crc32(encode_json(element)) >> 1
-    return _with_scene(source, scene | {"elements": after})
+    return _with_scene(source, scene | {"elements": stacked})
 
 
 def _block(source: Source) -> re.Match[str]:
@@ -129,18 +124,20 @@ def _is_highlighter(element: Element) -> bool:
 
 
 def _strokes(element: Element, index: int) -> Iterator[Stroke]:
-    width, ink = float(element.get("strokeWidth", 1)), colour(element.get("strokeColor"))
+    width, ink = _width(element), colour(element.get("strokeColor"))
     if element["type"] == "freedraw" and element["points"] and not _is_highlighter(element):
         points, pressures = _points(element), element.get("pressures") or ()
         is_real = not element.get("simulatePressure") and len(pressures) == len(points)
-        # The app draws a pen line about three times as wide as a shape's line of the same setting.
-        yield Stroke(
-            points, None, unit_pressure(pressures) if is_real else None, 3 * width, ink, element=index
-        )
+        yield Stroke(points, None, unit_pressure(pressures) if is_real else None, width, ink, element=index)
     elif element["type"] in _SHAPES:
         heads = element.get("startArrowhead"), element.get("endArrowhead", element["type"] == "arrow")
         points = plane.with_heads(_points(element), 25, *map(bool, heads))
         yield Stroke(points, width=width, colour=ink, is_shape=True, element=index)
+
+
+def _width(element: Element) -> float:
+    """The app draws a pen's line about three times as wide as a shape's of the same setting."""
+    return float(element.get("strokeWidth", 1)) * (3 if element["type"] == "freedraw" else 1)
 
 
 def _insets(element: Element, files: dict[str, Any]) -> Iterable[TypedText | Picture]:
@@ -159,11 +156,9 @@ def _item(element: Element) -> Item:
     points = _points(element)
     is_filled = element.get("backgroundColor", "transparent") != "transparent" and element["type"] != "text"
     is_closed = np.hypot(*points[0] - points[-1]) <= 8  # the app fills a line only if it closes this well
-    covers: Cover = (
-        "area" if element["type"] in ("image", "embeddable") or (is_filled and is_closed) else None
-    )
-    covers = covers or ("line" if _is_highlighter(element) else None)
-    return Item(element, (), points, 3 * element.get("strokeWidth", 1), covers)
+    is_area = element["type"] in ("image", "embeddable") or (is_filled and is_closed)
+    covers: Cover = "area" if is_area else "line" if _is_highlighter(element) else None
+    return Item(element, (), points, _width(element), covers, element.get("strokeColor"))
 
 
 def _flatten(tree: list[Node | Item], groups: list[str]) -> Iterator[tuple[Element, list[str]]]:

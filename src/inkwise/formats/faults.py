@@ -11,6 +11,8 @@ from inkwise.errors import InkError
 MAX_BYTES = 512 * 2**20  # of a file, and of all that is unpacked from it
 MAX_STROKES = 2_000_000
 MAX_POINTS = 50_000_000
+MAX_TAGS = 10_000_000  # this and the next stop a parser before any stroke can be counted
+MAX_STROKE_TEXT = 50_000_000
 
 # What parsers raise, and what taking apart data of an unexpected shape raises.
 _BAD_DATA = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, SyntaxError, RuntimeError)
@@ -29,9 +31,10 @@ def check_limit(amount: int, limit: int, unit: str) -> None:
 @contextmanager
 def place(name: str, *library_errors: type[Exception]) -> Iterator[None]:
     """Turns a fault in the data into an InkError that starts with `name`. Places nest."""
+    faults: tuple[type[Exception], ...] = (*_BAD_DATA, *_BAD_BYTES, *library_errors)
     try:
         yield
-    except (*_BAD_DATA, *_BAD_BYTES, *library_errors) as error:
+    except faults as error:
         kind = NotInk if isinstance(error, NotInk) else InkError
         raise kind(f"{name}: {_cause(error)}") from error
 
@@ -50,6 +53,8 @@ def _cause(error: Exception) -> str:
             cause = f"cut-off or damaged XML: {error.msg}"
         case UnicodeDecodeError():
             cause = f"byte {error.start} is not {error.encoding.upper()} text"
+        case ValueError(args=[str(text)]) if text.startswith("could not convert string to float: "):
+            cause = f"{text.partition(': ')[2][:40]} is not a number"
         case _:
             cause = f"cut off or damaged: {error}"
     return " ".join(cause.split())[:300]

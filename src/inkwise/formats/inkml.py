@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from inkwise.errors import InkError
-from inkwise.formats import markup
+from inkwise.formats import markup, plane
 from inkwise.formats.faults import MAX_STROKES, check_limit, place
 from inkwise.formats.inkml_traces import decode
 from inkwise.formats.markup import Element
 from inkwise.formats.source import Source
-from inkwise.formats.values import colour, unit_pressure
+from inkwise.formats.values import colour, numbers, unit_pressure
 from inkwise.ink import Page, Points, Stroke
 
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -49,6 +49,7 @@ class _Context:
     colour: str | None = None
     is_pen: bool = True
     is_shape: bool = False
+    matrix: plane.Matrix | None = None  # from the device to the canvas
     start: float = 0  # milliseconds
 
 
@@ -73,7 +74,14 @@ class _Contexts:
                     context = self._apply(child, context)
 
     def _referred(self, element: Element, context: _Context) -> _Context:
-        for name in ("contextRef", "inkSourceRef", "traceFormatRef", "brushRef", "timestampRef"):
+        for name in (
+            "contextRef",
+            "inkSourceRef",
+            "traceFormatRef",
+            "canvasTransformRef",
+            "brushRef",
+            "timestampRef",
+        ):
             if (target := self._by_id.get(element.get(name, "").removeprefix("#"))) is not None:
                 context = self._apply(target, context)
         return context
@@ -92,6 +100,8 @@ class _Contexts:
                     context = self._apply(child, context)
             case "traceFormat":
                 return replace(context, channels=_channels(element))
+            case "canvasTransform":
+                return replace(context, matrix=_affine(element))
             case "brush":
                 return _with_brush(element, context)
             case "timestamp":
@@ -117,14 +127,14 @@ def page_elements(root: Element) -> list[Element]:
 
 def traces(root: Element) -> Iterator[Trace]:
     """The ink in document order: in points (1/72 inch) if the file gives a physical unit."""
-    numbers = {trace: index for index, trace in enumerate(root.iter("{*}trace"))}
-    check_limit(len(numbers), MAX_STROKES, "strokes a file")
+    indices = {trace: index for index, trace in enumerate(root.iter("{*}trace"))}
+    check_limit(len(indices), MAX_STROKES, "strokes a file")
     contexts = _Contexts(root)
     for element, context in contexts.traces(root, contexts.default):
-        with place(f"line {element.sourceline}: trace {numbers[element]}"):
+        with place(f"line {element.sourceline}: trace {indices[element]}"):
             if element.get("type") != "penUp" and len(rows := decode(markup.content(element))):
                 start = context.start + float(element.get("timeOffset", 0))
-                yield Trace(_stroke(rows, context, start, numbers[element]), start, context.is_pen)
+                yield Trace(_stroke(rows, context, start, indices[element]), start, context.is_pen)
 
 
 def _stroke(rows: Points, context: _Context, start: float, index: int) -> Stroke:
@@ -132,6 +142,7 @@ def _stroke(rows: Points, context: _Context, start: float, index: int) -> Stroke
     if "X" not in values or "Y" not in values:
         raise InkError("its points have no X and Y")
     points = np.column_stack((values["X"], values["Y"]))
+    points = points if context.matrix is None else plane.apply(context.matrix, points)
     t = start + values["T"] if "T" in values and np.isfinite(values["T"]).all() else None
     pressure = unit_pressure(values["F"], max(1, np.fmax.reduce(values["F"]))) if "F" in values else None
     return Stroke(points, t, pressure, context.width, context.colour, context.is_shape, index)
@@ -173,6 +184,15 @@ def _with_brush(brush: Element, context: _Context) -> _Context:
         colour=colour(value.get("color")) or context.colour,
         is_pen=context.is_pen and not is_highlighter,
     )
+
+
+def _affine(transform: Element) -> plane.Matrix | None:
+    """The X and Y part of a mapping, which has a row for each channel and ends each with an offset."""
+    table = next(transform.iter("{*}affine", "{*}matrix"), None)
+    if table is None:
+        return None
+    x, y = (numbers(row) for row in markup.content(table).split(",")[:2])
+    return plane.affine(x[0], y[0], x[1], y[1], *((x[-1], y[-1]) if len(x) > 2 else (0, 0)))
 
 
 def _time(stamp: Element, base: float) -> float:

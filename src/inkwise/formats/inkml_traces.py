@@ -25,7 +25,7 @@ def decode(text: str) -> NDArray[np.float64]:
 
 
 def _decode_common(points: list[str]) -> NDArray[np.float64]:
-    """All absolute, or as Office writes: one absolute point, one first difference, then second differences."""
+    """All absolute, or as Office writes: one absolute point, one first difference, then second ones."""
     marks = [point.count(mark) for point, mark in zip(points[1:3], "'\"", strict=False)]
     if any(marks):
         points = [

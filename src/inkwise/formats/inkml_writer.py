@@ -9,10 +9,10 @@ from inkwise.analysis import Analysis
 from inkwise.formats import markup
 from inkwise.formats.inkml import PAGE, SHAPE, XML_ID, page_elements
 from inkwise.formats.markup import Element
-from inkwise.formats.nesting import MARK, Item, Node, Request, group_paths, nest
+from inkwise.formats.nesting import MARK, Item, Node, Request, members, nest
 from inkwise.formats.source import Source
 from inkwise.formats.values import spell
-from inkwise.ink import Kind
+from inkwise.ink import Kind, Stroke
 
 
 def rewrite(source: Source, request: Request) -> bytes:
@@ -29,43 +29,47 @@ def rewrite(source: Source, request: Request) -> bytes:
 def export(analyses: Sequence[Analysis]) -> bytes:
     root = markup.parse(b'<ink xmlns="http://www.w3.org/2003/InkML">\n</ink>')
     definitions = markup.add(root, "definitions", "\n")
-    contexts: dict[str, str] = {}
-    brushes: dict[tuple[tuple[str, str], ...], str] = {}
+    names: dict[object, str] = {}  # of the contexts and brushes defined so far
     numbers = count()
     for analysis in analyses:
-        page, traces = root, []
+        page = root
         if len(analyses) > 1:
             page = markup.add(root, "traceGroup", "\n")
             markup.add(page, "annotation", str(analysis.page.number), type=PAGE)
+        traces = []
         for stroke in analysis.page.strokes:
-            channels = dict(zip("XYTF", (*stroke.points.T, stroke.t, stroke.pressure), strict=True))
-            columns = {name: values for name, values in channels.items() if values is not None}
-            pen = {
-                "width": stroke.width and f"{stroke.width:.3g}",
-                "color": stroke.colour,
-                SHAPE: stroke.is_shape and "true",
-            }
-            context = contexts.setdefault("".join(columns), "".join(columns))
-            brush = brushes.setdefault(tuple((k, v) for k, v in pen.items() if v), f"brush{len(brushes)}")
-            text = spell(np.column_stack(list(columns.values())).round(4), ", ")
-            names = {XML_ID: f"t{next(numbers)}", "contextRef": f"#{context}", "brushRef": f"#{brush}"}
-            traces.append(markup.add(page, "trace", text, **names))
+            channels = zip("XYTF", (*stroke.points.T, stroke.t, stroke.pressure), strict=True)
+            columns = {name: values for name, values in channels if values is not None}
+            trace = markup.add(page, "trace", spell(np.column_stack(list(columns.values())), ", "))
+            trace.set(XML_ID, f"t{next(numbers)}")
+            trace.set("contextRef", "#" + _context(definitions, names, "".join(columns)))
+            trace.set("brushRef", "#" + _brush(definitions, names, stroke))
+            traces.append(trace)
         _annotate(page, traces, analysis, None)
-    for name in contexts:
-        trace_format = markup.add(markup.add(definitions, "context", **{XML_ID: name}), "traceFormat")
-        for channel in name:
-            markup.add(
-                trace_format,
-                "channel",
-                name=channel,
-                type="decimal",
-                **{"units": "ms"} if channel == "T" else {},
-            )
-    for properties, name in brushes.items():
-        element = markup.add(definitions, "brush", **{XML_ID: name})
-        for key, value in properties:
-            markup.add(element, "brushProperty", name=key, value=value)
     return markup.serialise(root)
+
+
+def _context(definitions: Element, names: dict[object, str], channels: str) -> str:
+    if channels not in names:
+        names[channels] = f"context{channels}"
+        context = markup.add(definitions, "context", **{XML_ID: names[channels]})
+        trace_format = markup.add(context, "traceFormat")
+        for name in channels:
+            markup.add(
+                trace_format, "channel", name=name, type="decimal", **{"units": "ms"} if name == "T" else {}
+            )
+    return names[channels]
+
+
+def _brush(definitions: Element, names: dict[object, str], stroke: Stroke) -> str:
+    values = stroke.width and f"{stroke.width:.3g}", stroke.colour, stroke.is_shape and "true"
+    if values not in names:
+        names[values] = f"brush{len(names)}"
+        brush = markup.add(definitions, "brush", **{XML_ID: names[values]})
+        for name, value in zip(("width", "color", SHAPE), values, strict=True):
+            if value:
+                markup.add(brush, "brushProperty", name=name, value=str(value))
+    return names[values]
 
 
 def _annotate(page: Element, traces: list[Element], analysis: Analysis, keep: Kind | None) -> None:
@@ -75,9 +79,9 @@ def _annotate(page: Element, traces: list[Element], analysis: Analysis, keep: Ki
     for trace, name in zip(unnamed, (name for n in count() if (name := f"t{n}") not in taken), strict=False):
         trace.set(XML_ID, name)
     items, gone = [], set()
-    for trace, kind, path in zip(traces, analysis.kinds, group_paths(analysis), strict=True):
-        if keep in (None, kind):
-            items.append(Item(_name(trace), path))
+    for trace, member in zip(traces, members(analysis), strict=True):
+        if keep in (None, member.kind):
+            items.append(Item(_name(trace), member.path))
         else:
             gone.add(_name(trace))
             markup.remove(trace)

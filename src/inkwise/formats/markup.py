@@ -1,9 +1,11 @@
 """Reading and writing XML."""
 
 import re
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from lxml import etree
+
+from inkwise.formats.faults import MAX_STROKE_TEXT, MAX_TAGS, check_limit
 
 Element: TypeAlias = etree._Element
 
@@ -12,9 +14,19 @@ RANKS = "data-inkwise-ranks"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+class _Nothing(etree.Resolver):
+    def resolve(self, system_url: str | None, public_id: str | None, context: Any, /) -> Any:
+        return self.resolve_string("", context)
+
+
 def parse(data: bytes) -> Element:
-    """Entities declared in the file are expanded within libxml2's bounds; no other is ever fetched."""
-    parser = etree.XMLParser(resolve_entities="internal", no_network=True, huge_tree=True, strip_cdata=False)
+    """Entities declared in the file are expanded within libxml2's bounds; nothing outside it is ever read."""
+    check_limit(data.count(b"<"), MAX_TAGS, "XML tags a file")
+    # Research sets have ids that are numbers. Not checking ids makes libxml2 ask for any external DTD.
+    parser = etree.XMLParser(
+        no_network=True, resolve_entities="internal", huge_tree=True, strip_cdata=False, collect_ids=False
+    )
+    parser.resolvers.add(_Nothing())
     return etree.fromstring(data.lstrip(b" \t\r\n"), parser)
 
 
@@ -29,15 +41,21 @@ def local_name(element: Element) -> str:
 
 def content(element: Element) -> str:
     """An element's text, with any comments in it left out."""
-    return "".join(element.itertext()) if len(element) else element.text or ""
+    text = "".join(element.itertext()) if len(element) else element.text or ""
+    check_limit(len(text), MAX_STROKE_TEXT, "characters an element")
+    return text
 
 
 def add(parent: Element, tag: str, text: str | None = None, **attributes: str) -> Element:
     """Appends a child in the parent's namespace, on a line of its own."""
-    clean = {name: _NOT_XML.sub("", value) for name, value in attributes.items()}
-    child = etree.SubElement(parent, etree.QName(etree.QName(parent).namespace, tag), clean)
-    child.text, child.tail = text and _NOT_XML.sub("", text), "\n"
+    child = etree.SubElement(parent, etree.QName(etree.QName(parent).namespace, tag), attributes)
+    child.text, child.tail = text and clean(text), "\n"
     return child
+
+
+def clean(text: str) -> str:
+    """Without the characters that XML cannot hold."""
+    return _NOT_XML.sub("", text)
 
 
 def remove(element: Element) -> None:

@@ -1,16 +1,18 @@
 """What all write-back shares: gathering a file's elements into groups without changing its picture."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from hashlib import sha256
 from math import inf
 from pathlib import Path
 from statistics import median
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
+
+import numpy as np
 
 from inkwise.analysis import Analysis
 from inkwise.formats.erasing import line
-from inkwise.ink import Kind, Page, Points, Stroke, union_box
+from inkwise.ink import Kind, Points, Stroke
 
 Cover: TypeAlias = Literal["line", "area"] | None
 
@@ -19,6 +21,7 @@ MARK = "inkwise"  # names what we add to a file, so that a second run can take i
 LAYER_NAMES: dict[Kind, str] = {"drawing": "Drawing", "text": "Handwriting"}  # bottom first
 
 _OUTERMOST_FIRST = ("figure", "block", "line", "word", "object")
+_BROAD = 4  # times the usual width makes a pen one that paints over others
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,22 @@ class Request:
     folder: Path | None = None  # where the file is going
 
 
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A stroke with all that the analysis says of it."""
+
+    stroke: Stroke
+    rank: int  # in drawing order
+    kind: Kind
+    path: tuple[int, ...]  # the indices of the groups it is in, outermost first
+    name: str | None  # of its object
+
+    @property
+    def labels(self) -> dict[str, Any]:
+        """For apps that keep free-form data with each element."""
+        return {"kind": self.kind, "rank": self.rank} | ({"name": self.name} if self.name else {})
+
+
 @dataclass
 class Item:
     """An element of a file."""
@@ -35,27 +54,37 @@ class Item:
     element: Any
     path: tuple[Hashable, ...] = ()  # the groups it should be in, outermost first
     points: Points | None = None
-    width: float | None = None
+    width: float = 0
     covers: Cover = None  # if it hides or tints what is under it: along its line, or all over its area
+    colour: str | None = None
+
+    @classmethod
+    def holding(cls, element: Any, inside: Iterable["Item"]) -> Self:
+        """One of the user's own groups, which covers whatever its members do."""
+        covers = [item.points for item in inside if item.covers and item.points is not None]
+        return cls(element, (), np.vstack(covers), covers="area") if covers else cls(element)
 
 
 @dataclass
 class Node:
     key: Any
-    children: list["Node | Item"] = field(default_factory=list)
+    children: list["Node | Item"]
 
     def leaves(self) -> Iterator[Item]:
         for child in self.children:
             yield from child.leaves() if isinstance(child, Node) else [child]
 
 
-def group_paths(analysis: Analysis) -> list[tuple[int, ...]]:
-    """For each stroke, the indices of the groups it is in, outermost first."""
+def members(analysis: Analysis) -> list[Member]:
     paths: list[tuple[int, ...]] = [()] * len(analysis.kinds)
     for index, group in sorted(enumerate(analysis.groups), key=lambda g: _OUTERMOST_FIRST.index(g[1].type)):
-        for stroke in group.strokes:
-            paths[stroke] += (index,)
-    return paths
+        for rank in group.strokes:
+            paths[rank] += (index,)
+    names = {rank: group.name for group in analysis.objects for rank in group.strokes}
+    return [
+        Member(stroke, rank, analysis.kinds[rank], paths[rank], names.get(rank))
+        for rank, stroke in enumerate(analysis.page.strokes)
+    ]
 
 
 def nest(items: Sequence[Item], lone_groups: bool = True) -> list[Node | Item]:
@@ -91,24 +120,22 @@ def nest(items: Sequence[Item], lone_groups: bool = True) -> list[Node | Item]:
 
 
 def underlying(items: Sequence[Item]) -> dict[int, list[int]]:
-    """For each item, the earlier ones that it must stay over. Where only pen lines cross, order is free."""
-    placed = [(n, item, item.points) for n, item in enumerate(items) if item.points is not None]
-    covers = [n for n, (_, item, _) in enumerate(placed) if item.covers]
+    """For each item, the earlier ones that it must stay over. Thin pen lines may cross in any order."""
+    placed = [(n, item.points) for n, item in enumerate(items) if item.points is not None]
+    pen = median([items[n].width for n, _ in placed if not items[n].covers] or [0])
+    covers = [k for k, (n, _) in enumerate(placed) if items[n].covers or items[n].width > _BROAD * pen]
     if not covers:
         return {}
     import shapely
 
-    shapes = [
-        line(points).convex_hull if item.covers == "area" else line(points) for _, item, points in placed
-    ]
-    pen = median([item.width or 0 for item in items if not item.covers] or [0])
-    reach = [((placed[n][1].width or 0) + pen) / 2 for n in covers]
+    shapes = [line(points).convex_hull if items[n].covers == "area" else line(points) for n, points in placed]
+    reach = [(items[placed[k][0]].width + pen) / 2 for k in covers]
+    touching = shapely.STRtree(shapes).query([shapes[k] for k in covers], "dwithin", reach)
     under: dict[int, list[int]] = {}
-    for cover, other in (
-        shapely.STRtree(shapes).query([shapes[n] for n in covers], "dwithin", reach).T.tolist()
-    ):
+    for cover, other in touching.T.tolist():
         lower, upper = sorted((placed[covers[cover]][0], placed[other][0]))
-        if lower != upper:
+        first, second = items[lower], items[upper]
+        if lower != upper and (first.covers or second.covers or first.colour != second.colour):
             under.setdefault(upper, []).append(lower)
     return under
 
@@ -118,27 +145,7 @@ def in_drawing_order(strokes: Iterable[Stroke], ranks: Mapping[Any, Any]) -> lis
     return sorted(strokes, key=lambda s: rank if type(rank := ranks.get(s.element)) is int else inf)
 
 
-def stroke_labels(analysis: Analysis) -> list[dict[str, Any]]:
-    """What write-back notes on each stroke, in apps that keep free-form data."""
-    labels: list[dict[str, Any]] = [{"kind": kind, "rank": rank} for rank, kind in enumerate(analysis.kinds)]
-    for group in analysis.objects:
-        for stroke in group.strokes if group.name else ():
-            labels[stroke]["name"] = group.name
-    return labels
-
-
 def group_id(node: Node) -> str:
     """An id that follows from the members' own, so that a second run gives the same."""
-    members = " ".join(sorted(str(item.element["id"]) for item in node.leaves()))
-    return f"{MARK}-{sha256(members.encode(errors='replace')).hexdigest()[:16]}"
-
-
-def paper(page: Page) -> tuple[float, float, float, float, float]:
-    """The x, y, width and height of a sheet that holds the page and all its ink, and a pen width to suit."""
-    boxes = [stroke.box for stroke in page.strokes]
-    x0, y0, x1, y1 = union_box([*boxes, (0, 0, *page.size)] if page.size else boxes or [(0, 0, 595, 842)])
-    side = max(x1 - x0, y1 - y0) or 100
-    margin = 0 if page.size and (x1 - x0, y1 - y0) == page.size and all(page.size) else side / 25
-    typical = median([max(box[2] - box[0], box[3] - box[1]) for box in boxes] or [0])
-    pen = min(typical / 12, side / 300) or side / 300
-    return x0 - margin, y0 - margin, x1 - x0 + 2 * margin, y1 - y0 + 2 * margin, pen
+    ids = " ".join(sorted(str(item.element["id"]) for item in node.leaves()))
+    return f"{MARK}-{sha256(ids.encode(errors='replace')).hexdigest()[:16]}"

@@ -143,8 +143,8 @@ def _check_labels(page: _Fields) -> None:
 def stroke_from_json(item: Any) -> Stroke:
     """A stroke in any of the forms that a page may hold."""
     fields = item if isinstance(item, dict) else {"points": item}
-    points = fields.get("points", fields.get("pointers"))
-    columns = fields if points is None else _columns(points)
+    points = next((fields[key] for key in ("points", "pointers", "paths") if key in fields), None)
+    columns = fields if points is None else _columns(points, may_be_flat=fields is item)
     x, y = columns["x"], columns["y"]
     if not isinstance(x, list) or not isinstance(y, list) or len(x) != len(y):
         raise InkError("x and y must be lists of the same length")
@@ -154,7 +154,7 @@ def stroke_from_json(item: Any) -> Stroke:
     width, ink = fields.get("width"), fields.get("colour") or fields.get("color") or fields.get("penColor")
     return Stroke(
         np.array((x, y), dtype=np.float64).T,
-        t if isinstance(t, list) else None,
+        np.array(t, dtype=np.float64) if isinstance(t, list) else None,
         unit_pressure(pressure) if isinstance(pressure, list) else None,
         float(width) if isinstance(width, int | float) and 0 < width < np.inf else None,
         colour(ink) if isinstance(ink, str) else None,
@@ -162,14 +162,14 @@ def stroke_from_json(item: Any) -> Stroke:
     )
 
 
-def _columns(points: Any) -> dict[str, list[Any]]:
+def _columns(points: Any, may_be_flat: bool) -> dict[str, list[Any]]:
     """x, y and the rest from a list of point objects, a list of rows, or one flat run of x and y."""
     if not isinstance(points, list) or not points:
         raise InkError("it has no points")
     if all(isinstance(point, dict) for point in points):
         columns = {key: [point.get(key) for point in points] for key in points[0]}
         return {key: column for key, column in columns.items() if key in "xy" or None not in column}
-    if not any(isinstance(point, list | tuple) for point in points):
+    if may_be_flat and not any(isinstance(point, list | tuple) for point in points):
         return {"x": points[::2], "y": points[1::2]}
     if {len(row) if isinstance(row, list | tuple) else 0 for row in points} not in ({2}, {3}):
         raise InkError("points must be rows of (x, y) or (x, y, t), all of the same length")

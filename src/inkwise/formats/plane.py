@@ -53,12 +53,12 @@ def zoom(matrix: Matrix) -> float:
 
 
 def box_of(points: Points) -> Box:
-    x0, y0, x1, y1 = (*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+    (x0, y0), (x1, y1) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
     return x0, y0, x1, y1
 
 
 def outline(shape: str, x: float, y: float, width: float, height: float) -> Points:
-    """A named shape that fills a box. One that has no outline here, such as a cloud, is taken as a rectangle."""
+    """A named shape that fills a box. Any other, such as a cloud, is taken as a rectangle."""
     return np.array(_OUTLINES.get(shape, _OUTLINES["rectangle"]), dtype=np.float64) * (width, height) + (x, y)
 
 

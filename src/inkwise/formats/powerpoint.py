@@ -16,10 +16,7 @@ from inkwise.ink import Page, Picture, Stroke, TypedText
 
 _MAIN = "ppt/presentation.xml"
 _EMU = 12700  # to the point
-_SHAPES = {
-    "ellipse": "ellipse", "flowChartConnector": "ellipse", "diamond": "diamond", "flowChartDecision": "diamond",
-    "triangle": "triangle", "parallelogram": "parallelogram", "flowChartInputOutput": "parallelogram", "line": "line",
-}  # fmt: skip
+_FLOWCHART = {"Connector": "ellipse", "Decision": "diamond", "InputOutput": "parallelogram"}
 
 
 def read(source: Source) -> Iterator[Page]:
@@ -91,7 +88,8 @@ def _shapes(element: Element, matrix: plane.Matrix) -> Iterator[Stroke]:
     """A shape from the gallery has a style; a text box, a title or a picture has none."""
     preset = element.find("{*}spPr/{*}prstGeom")
     if preset is not None and element.find("{*}style") is not None:
-        name = "line" if markup.local_name(element) == "cxnSp" else _SHAPES.get(preset.get("prst", ""), "")
+        name = preset.get("prst", "").removeprefix("flowChart")
+        name = "line" if markup.local_name(element) == "cxnSp" else _FLOWCHART.get(name, name)
         ends = (element.find(f"{{*}}spPr/{{*}}ln/{{*}}{end}End") for end in ("head", "tail"))
         heads = (name == "line" and end is not None and end.get("type", "none") != "none" for end in ends)
         points = plane.with_heads(plane.apply(matrix, plane.outline(name, 0, 0, 1, 1)), 8, *heads)

@@ -47,7 +47,7 @@ def _notebook(
         pages = [page for page in content["cPages"]["pages"] if not page.get("deleted", {}).get("value")]
         ids = [page["id"] for page in sorted(pages, key=lambda page: page["idx"]["value"])]
     else:
-        ids = content.get("pages") or range(min(content.get("pageCount", 0), 100_000))
+        ids = content.get("pages") or list(range(min(content.get("pageCount", 0), 100_000)))
     for number, page_id in enumerate(ids):
         file = files.get(f"{page_id}.rm") or files.get(f"{number}.rm")
         with place(f"page {number + 1}"):

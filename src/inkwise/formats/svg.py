@@ -21,8 +21,7 @@ PAGE_CLASS, SHAPE_CLASS = f"{MARK}-page", f"{MARK}-shape"
 _CONTAINERS = ("svg", "g", "a", "switch")
 _DRAWN = ("path", "polyline", "line", "polygon", "rect", "circle", "ellipse", "image", "text")
 _PAPER = {"ruleline", "js-draw-image-background"}
-_STYLES = ("fill", "stroke", "stroke-width", "fill-opacity", "stroke-opacity", "opacity", "color")
-_STYLES += ("display", "visibility", "font-size")
+_STYLES = re.compile("(fill|stroke)(-opacity|-width)?|opacity|color|display|visibility|font-size")
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,7 @@ def read(source: Source) -> Iterator[Page]:
 
 
 def pages(root: Element) -> Iterator[tuple[Element, list[Mark]]]:
-    """Each page with its marks. A stroke's `element` lists its pieces, as indices of a mark and of a subpath."""
+    """Each page with its marks, bottom first."""
     sheet: dict[str, dict[str, str]] = {}
     for style in root.iter("{*}style"):
         for rule in re.sub(r"/\*.*?(\*/|$)", "", markup.content(style), flags=re.S).split("}"):
@@ -114,7 +113,7 @@ def _marks(
     element: Element, matrix: plane.Matrix, inherited: dict[str, str], sheet: dict[str, dict[str, str]]
 ) -> Iterator[Mark]:
     tag, classes = markup.local_name(element), element.get("class", "").split()
-    own = {name: value for name, value in element.items() if name in _STYLES}
+    own = {name: value for name, value in element.items() if _STYLES.fullmatch(name)}
     for selector in (tag, *(f".{name}" for name in classes), f"#{element.get('id')}") if sheet else ():
         own |= sheet.get(selector, {})
     own |= _declarations(element.get("style", ""))
@@ -163,6 +162,7 @@ def _page(source: Source, page: Element, marks: list[Mark]) -> Page:
 
 
 def _strokes(mark: Mark, index: int, page_size: tuple[float, float]) -> Iterator[Stroke]:
+    """A stroke's `element` lists its pieces, each as the index of a mark and of a subpath in it."""
     is_shape = mark.tag not in ("path", "polyline", "line") or SHAPE_CLASS in mark.classes
     if ink := mark.paint("stroke"):
         lines = mark.lines()
@@ -173,7 +173,7 @@ def _strokes(mark: Mark, index: int, page_size: tuple[float, float]) -> Iterator
         for line, width in _centre_lines(mark, [ring for ring in mark.lines() if len(ring) > 2]):
             is_background = all(page_size) and (np.ptp(line, axis=0) > 0.98 * np.array(page_size)).all()
             if not is_background:
-                yield Stroke(line, None, None, width, colour(ink), element=((index, None),))
+                yield Stroke(line, None, None, width, colour(ink), element=((index, 0),))
 
 
 def _centre_lines(mark: Mark, rings: list[Points]) -> list[tuple[Points, float]]:

@@ -9,6 +9,7 @@ from fontTools.svgLib.path import parse_path
 
 from inkwise.errors import InkError
 from inkwise.formats import plane
+from inkwise.formats.faults import MAX_STROKE_TEXT, check_limit
 from inkwise.ink import Points
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
@@ -34,6 +35,7 @@ def length(text: str | None, default: float = 0) -> float:
 
 def subpaths(data: str) -> list[Points]:
     """One polyline for each moveto, even if it draws nothing."""
+    check_limit(len(data), MAX_STROKE_TEXT, "characters an element")
     if plain := _POLYLINE.fullmatch(data):  # most ink, and many times faster
         head, tail = pairs(plain[1]), pairs(plain[3] or "")
         return [np.vstack((head, head[-1] + tail.cumsum(axis=0) if plain[2] == "l" else tail))]

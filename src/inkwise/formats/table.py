@@ -1,7 +1,7 @@
 """The one table of formats. A format is told by its content, and its module loads on first use.
 
-A reading module has `read(source)`, which yields pages. A writing module has `rewrite(source, request)`, which
-gives the user's file back with its ink sorted, or `export(analyses)`, which makes a new file, or both.
+A reading module has `read(source)`, which yields pages. A writing module has `rewrite(source, request)`,
+which gives the user's file back with its ink sorted, or `export(analyses)`, which makes a new file.
 """
 
 import re
@@ -63,7 +63,7 @@ def _is_remarkable(source: Source) -> bool:
 
 
 def _is_excalidraw(source: Source) -> bool:
-    return "elements" in _keys(source) or (
+    return ("elements" in _keys(source) and "excalidraw" in source.head + source.name) or (
         source.head.startswith("---") and "excalidraw-plugin" in source.text
     )
 
@@ -84,8 +84,11 @@ def _is_pages(source: Source) -> bool:
     if not source.head.startswith("["):
         return bool(_keys(source) & {"strokes", "drawing"})
     first = source.json[0] if source.json else []
-    return isinstance(first, list) or (
-        isinstance(first, dict) and bool(first.keys() & {"x", "points", "pointers", "strokes", "drawing"})
+    if not isinstance(first, dict):
+        return isinstance(first, list)
+    # A list of groups, such as `extract` writes, has `strokes` too.
+    return "box" not in first and not first.keys().isdisjoint(
+        ("x", "points", "pointers", "paths", "strokes", "drawing")
     )
 
 
@@ -132,7 +135,7 @@ def detect(source: Source) -> Format:
         raise InkError("files packed with Zstandard are not supported")
     if source.name.lower().endswith(ENDINGS):
         raise InkError("its content is not of the format that its name says, nor of any other ink format")
-    raise NotInk("not a format of pen strokes that inkwise knows")
+    raise NotInk(f"not a format of pen strokes that inkwise knows; it starts with {source.head[:20]!r}")
 
 
 def read_pages(source: Source, format: Format) -> list[Page]:

@@ -16,16 +16,16 @@ from inkwise.formats.nesting import (
     Node,
     Request,
     group_id,
-    group_paths,
     in_drawing_order,
+    members,
     nest,
-    stroke_labels,
 )
 from inkwise.formats.source import Source, check_stroke_count, encode_json
 from inkwise.formats.tldraw_shapes import Record
 from inkwise.formats.values import colour, embedded_pictures, typed_text, unit_pressure
 from inkwise.ink import Page, Picture, Points, Stroke, TypedText
 
+_LINKS = {"fromId", "toId"}  # of a binding, which must go when either shape does
 _WIDTHS = {"s": 2, "m": 3.5, "l": 5, "xl": 10}
 _FONT_SIZES = {"s": 18, "m": 24, "l": 36, "xl": 44}
 _COLOURS = {
@@ -101,7 +101,9 @@ def read(source: Source) -> Iterator[Page]:
     store = _Store(source)
     children = store.children()
     for page in store.pages:
-        strokes, insets, ranks = [], [], {}
+        strokes: list[Stroke] = []
+        insets: list[TypedText | Picture] = []
+        ranks = {}
         for shape in list(store.walk(page["id"], children)):
             with place(shape["id"]):
                 strokes += _strokes(store, shape)
@@ -116,22 +118,19 @@ def rewrite(source: Source, request: Request) -> bytes:
     children = store.children()
     for page, analysis in zip(store.pages, request.analyses, strict=True):
         walked = list(store.walk(page["id"], children))
-        items = {shape["id"]: _item(store, shape) for shape in walked}
-        for stroke, path, labels in zip(
-            analysis.page.strokes, group_paths(analysis), stroke_labels(analysis), strict=True
-        ):
-            shape = store.records[stroke.element]
-            shape["meta"] = shape.get("meta", {}) | {MARK: labels}
-            items[shape["id"]].path = path
-            if request.keep not in (None, labels["kind"]) and not shapes.text(shape["props"]):
+        items: dict[str, Item] = {}
+        for shape in reversed(walked):
+            items[shape["id"]] = _item(store, shape, [items[child["id"]] for child in children[shape["id"]]])
+        for member in members(analysis):
+            shape = store.records[member.stroke.element]
+            shape["meta"] = shape.get("meta", {}) | {MARK: member.labels}
+            items[shape["id"]].path = member.path
+            if request.keep not in (None, member.kind) and not shapes.text(shape["props"]):
                 del store.records[shape["id"]], items[shape["id"]]
         for parent in (page, *walked):
             siblings = [items[s["id"]] for s in children.get(parent["id"], ()) if s["id"] in items]
             _group(store, nest(siblings, lone_groups=False), parent["id"], analysis)
-    links = {
-        name: {record.get("fromId", name), record.get("toId", name)} for name, record in store.records.items()
-    }
-    records = [record for name, record in store.records.items() if links[name] <= store.records.keys()]
+    records = [r for r in store.records.values() if all(r[end] in store.records for end in r.keys() & _LINKS)]
     return encode_json(source.json | {"records": records}, indent=2 if "\n" in source.head.strip() else None)
 
 
@@ -172,13 +171,13 @@ def _insets(store: _Store, shape: Record) -> Iterable[TypedText | Picture]:
     return [typed_text(text, x0, y0, size, _colour(props))]
 
 
-def _item(store: _Store, shape: Record) -> Item:
+def _item(store: _Store, shape: Record, inside: list[Item]) -> Item:
     props = shape["props"]
     if shape["type"] == "group" or not len(points := store.points(shape)):
-        return Item(shape)
+        return Item.holding(shape, inside)
     is_filled = props.get("fill", "none") != "none" and props.get("isClosed", shape["type"] == "geo")
     is_opaque = shape["type"] not in ("draw", "highlight", "geo", "line", "arrow", "text")
-    return Item(shape, (), points, _width(props), "area" if is_filled or is_opaque else None)
+    return Item(shape, (), points, _width(props), "area" if is_filled or is_opaque else None, _colour(props))
 
 
 def _ungroup(store: _Store) -> None:

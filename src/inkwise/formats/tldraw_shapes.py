@@ -21,9 +21,10 @@ def placement(shape: Record) -> plane.Matrix:
 
 def pen_rows(props: Record) -> NDArray[np.float64]:
     """The x, y and pressure of a pen stroke."""
-    rows = np.concatenate([np.empty((0, 3)), *map(_segment, props["segments"])])
+    rows: NDArray[np.float64] = np.concatenate([np.empty((0, 3)), *map(_segment, props["segments"])])
     rows = rows[np.isfinite(rows).all(axis=1)]  # half-precision coordinates overflow on long strokes
-    return rows * (props.get("scaleX", 1), props.get("scaleY", 1), 1)
+    rows[:, :2] *= props.get("scaleX", 1), props.get("scaleY", 1)
+    return rows
 
 
 def outline(shape: Record) -> Points:

@@ -1,22 +1,18 @@
 """Numbers, colours and embedded data as files spell them."""
 
 import base64
-from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from inkwise.errors import InkError
-from inkwise.ink import Box, Picture, Stroke, TypedText
+from inkwise.ink import Box, Picture, TypedText
 
 
 def numbers(text: str) -> NDArray[np.float64]:
     """The numbers in a text that parts them by white space."""
-    try:
-        return np.array(text.split(), dtype=np.float64)
-    except ValueError as error:
-        raise InkError(f"{str(error).partition(': ')[2][:40]} is not a number") from None
+    return np.array(text.split(), dtype=np.float64)
 
 
 def spell(values: ArrayLike, separator: str = " ") -> str:
@@ -45,15 +41,8 @@ def hex_colour(*rgb: float) -> str:
     return "#" + bytes(round(255 * min(max(part, 0), 1)) for part in rgb).hex()
 
 
-def is_light_ink(strokes: Sequence[Stroke]) -> bool:
-    """Whether most strokes come from a dark theme, and would vanish on white."""
-    return 2 * sum(min(bytes.fromhex((stroke.colour or "#00")[1:])) > 200 for stroke in strokes) > len(
-        strokes
-    )
-
-
 def unit_pressure(values: ArrayLike, full: float = 1) -> NDArray[np.float64]:
-    """Pressures from 0 to 1. Apps store stray NaNs and negative values, and draw such strokes all the same."""
+    """Pressures from 0 to 1. Apps store stray NaNs and negative values, and tolerate them."""
     return np.fmin(np.fmax(np.asarray(values, dtype=np.float64) / full, 0), 1)
 
 
@@ -66,7 +55,9 @@ def typed_text(text: str, x: float, y: float, size: float, ink: str | None = Non
 
 
 def embedded_pictures(url: str | None, box: Box) -> list[Picture]:
-    """The picture in a data URL. A link gives none: nothing is ever fetched."""
+    """The picture in a data URL. A link gives none, since nothing is ever fetched; nor does damaged data."""
     header, _, payload = (url or "").partition(",")
-    is_embedded = header.startswith("data:image/") and header.endswith(";base64")
-    return [Picture(base64.b64decode(payload + "=="), box)] if is_embedded else []
+    with suppress(ValueError):
+        if header.startswith("data:") and header.endswith(";base64"):
+            return [Picture(base64.b64decode(payload + "=="), box)]
+    return []

@@ -1,6 +1,5 @@
 """Xournal++ and Xournal."""
 
-import base64
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,7 +10,7 @@ from inkwise.formats.faults import place
 from inkwise.formats.markup import Element
 from inkwise.formats.nesting import in_drawing_order
 from inkwise.formats.source import Source, check_stroke_count
-from inkwise.formats.values import colour, numbers, typed_text, unit_pressure
+from inkwise.formats.values import colour, embedded_pictures, numbers, typed_text, unit_pressure
 from inkwise.ink import Box, Page, Picture, Stroke, TypedText
 
 CONTENT = "content.xml"
@@ -69,7 +68,7 @@ def _insets(source: Source, page: Element) -> Iterator[TypedText | Picture]:
                 box = box_of(element)
                 yield TypedText(element.get("text", ""), box, min(box[3] - box[1], 12))
             elif (attachment := element.find("attachment")) is None:
-                yield Picture(base64.b64decode(markup.content(element)), box_of(element))
+                yield from embedded_pictures(f"data:;base64,{element.text or ''}", box_of(element))
             elif (name := attachment.get("path", "")) in source.members:
                 yield Picture(source.member(name), box_of(element))
 

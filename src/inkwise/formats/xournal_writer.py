@@ -12,12 +12,12 @@ import numpy as np
 from inkwise.analysis import Analysis
 from inkwise.formats import markup, plane, xournal
 from inkwise.formats.markup import Element
-from inkwise.formats.nesting import LAYER_NAMES, Item, Request, paper, underlying
+from inkwise.formats.nesting import LAYER_NAMES, Cover, Item, Request, underlying
+from inkwise.formats.paper import A4, Paper
 from inkwise.formats.source import Source, compress
-from inkwise.formats.values import is_light_ink, spell
-from inkwise.ink import Kind
+from inkwise.formats.values import spell
+from inkwise.ink import Kind, Stroke
 
-_A4_WIDTH = 595
 _KINDS, _NAMES = list(LAYER_NAMES), list(LAYER_NAMES.values())
 _OUR_LAYER = re.compile(rf"(.+: )?({'|'.join(_NAMES)})( \d+)?")
 
@@ -42,25 +42,23 @@ def rewrite(source: Source, request: Request) -> bytes:
 def export(analyses: Sequence[Analysis]) -> bytes:
     root = markup.parse(b'<xournal creator="inkwise" fileversion="4">\n</xournal>')
     for analysis in analyses:
-        x, y, width, height, pen = paper(analysis.page)
-        zoom = 1 if 200 <= width <= 4000 else _A4_WIDTH / width  # the units are points, or unknown
-        page = markup.add(root, "page", "\n", width=spell([width * zoom]), height=spell([height * zoom]))
-        sheet = "#202020ff" if is_light_ink(analysis.page.strokes) else "#ffffffff"
-        markup.add(page, "background", type="solid", color=sheet, style="plain")
-        layer, elements = markup.add(page, "layer", "\n"), []
-        for stroke in analysis.page.strokes:
-            points = (stroke.points.repeat(1 + (len(stroke.points) == 1), axis=0) - (x, y)) * zoom
-            widths = np.array([(stroke.width or pen) * zoom])
-            if stroke.pressure is not None and len(stroke.points) > 1 and stroke.pressure[:-1].all():
-                widths = widths / stroke.pressure[:-1].mean() * np.append(1, stroke.pressure[:-1])
-            style = {
-                "tool": "pen",
-                "color": f"{stroke.colour or '#000000'}ff",
-                "width": spell(widths.round(4)),
-            }
-            elements.append(markup.add(layer, "stroke", spell(points.round(4)), **style))
-        _sort(page, elements, analysis, None)
+        paper = Paper.under(analysis.page)
+        zoom = 1 if 200 <= paper.width <= 4000 else A4[2] / paper.width  # the units are points, or unknown
+        width, height = spell([paper.width * zoom, paper.height * zoom]).split()
+        page = markup.add(root, "page", "\n", width=width, height=height)
+        markup.add(page, "background", type="solid", color=f"{paper.colour}ff", style="plain")
+        layer = markup.add(page, "layer", "\n")
+        _sort(page, [_add_stroke(layer, s, paper, zoom) for s in analysis.page.strokes], analysis, None)
     return compress(markup.serialise(root))
+
+
+def _add_stroke(layer: Element, stroke: Stroke, paper: Paper, zoom: float) -> Element:
+    points = stroke.points.repeat(1 + (len(stroke.points) == 1), axis=0)  # the app drops a lone point
+    widths = np.array([(stroke.width or paper.pen) * zoom])
+    if stroke.pressure is not None and len(stroke.points) > 1 and stroke.pressure[:-1].all():
+        widths = widths / stroke.pressure[:-1].mean() * np.append(1, stroke.pressure[:-1])
+    style = {"tool": "pen", "color": f"{stroke.colour or '#000000'}ff", "width": spell(widths.round(4))}
+    return markup.add(layer, "stroke", spell(((points - (paper.x, paper.y)) * zoom).round(4)), **style)
 
 
 def _sort(page: Element, ink: list[Element], analysis: Analysis, keep: Kind | None) -> None:
@@ -127,8 +125,8 @@ def _item(element: Element) -> Item:
     if element.tag != "stroke" or not (stroke := xournal.stroke_of(element)):
         return Item(element)
     is_paint = element.get("tool", "pen") != "pen" or stroke.colour == "#ffffff"
-    covers = "area" if "fill" in element.attrib else "line" if is_paint else None
-    return Item(element, (), stroke.points, stroke.width, covers)
+    covers: Cover = "area" if "fill" in element.attrib else "line" if is_paint else None
+    return Item(element, (), stroke.points, stroke.width or 0, covers, stroke.colour)
 
 
 def _repoint_backgrounds(root: Element, old: Path, new: Path) -> None:
