@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from inkwise.example import example_page
 
 import inkwise
 from inkwise import papers
+from inkwise.example import example_page
 from inkwise.ink import Stroke
 from inkwise.knowledge.recogniser import Recogniser
 from inkwise.weights import SHIPPED
@@ -23,7 +23,8 @@ def window(x):
 @pytest.mark.parametrize("unit", [1, 1e-4])
 def test_every_variant_parts_two_distant_objects_in_any_unit(method, unit):
     strokes = [np.array(line) * unit for line in window(0) + window(700)]
-    found = inkwise.analyze(strokes, method=method, only="drawing").objects
+    lenient = {"beta": 1e6} if "beta" in papers.METHODS[method] else {}  # so that no prediction decides it
+    found = inkwise.analyze(strokes, method=method, only="drawing", options=lenient).objects
     assert [group.strokes for group in found] == [(0, 1), (2, 3)]
 
 
@@ -32,9 +33,29 @@ def test_options_reach_the_method():
     assert len(found.objects) == 1
 
 
+@pytest.mark.parametrize(
+    ("method", "options", "objects"),
+    [
+        ("semantic", {"threshold": 0, "beta": 0}, 1),
+        ("semantic", {"threshold": 1, "beta": 0}, 2),
+        ("semantic", {"threshold": 1, "beta": 1e6}, 1),
+        ("semantic-c", {"beta": 0}, 2),
+    ],
+)
+def test_the_forest_decides_first_and_then_the_knowledge_base(method, options, objects):
+    class KnowsSingleStrokes:
+        words = ("stroke", "other")
+
+        def distributions(self, drawings):
+            return np.array([[1, 0] if len(lines) == 1 else [0.5, 0.5] for lines in drawings])
+
+    _, segmenter = papers.parts(method, options, KnowsSingleStrokes())
+    assert len(segmenter.update(dict(enumerate(map(Stroke, window(0)))), ())) == objects
+
+
 def test_semantic_segments_carry_a_word_and_its_probability():
     knowledge, lines = Recogniser(), [np.array(line, float) for line in window(0)]
-    _, segmenter = papers.parts("semantic", None, knowledge)
+    _, segmenter = papers.parts("semantic", {"threshold": 0}, knowledge)
     (segment,) = segmenter.update(dict(enumerate(map(Stroke, lines))), ())
     (chances,) = knowledge.distributions([lines])
     assert segment.alternatives[0] == (

@@ -41,6 +41,7 @@ def build(
         list[Tag] | None,
         typer.Option(
             "--tag",
+            metavar="title|keywords|file|folder",
             help="Where clip art gets its words. May be repeated. "
             "[default: title and keywords, or else file, or else folder]",
         ),

@@ -18,7 +18,7 @@ from sklearn.svm import SVC
 
 from inkwise.errors import InkError
 from inkwise.formats.output import write_whole
-from inkwise.ink import Page
+from inkwise.ink import Page, Stroke
 from inkwise.papers.avola.separator import Aggregator, describe, svm_name
 from inkwise.papers.options import Options, Simplifier
 from inkwise.papers.sun.clues import clues
@@ -27,7 +27,6 @@ from inkwise.papers.sun.sketch import Sketch
 from inkwise.training.quickdraw import QuickDraw
 from inkwise.weights import FORMAT_VERSION
 
-SVM_SETS = ("notes", "statics", "logic-gates", "logic-coursework", "truth-tables")
 SVM_EXAMPLES = 8000
 SEARCH_EXAMPLES = 3000
 FOREST_SCENES = 2000
@@ -48,7 +47,8 @@ def examples(
 ) -> Examples:
     """All labelled strokes, or about `count` of them, drawn evenly from the sets."""
     rng = np.random.default_rng(seed)
-    aggregates, rows = [], []
+    aggregates: list[list[Stroke]] = []
+    rows = []
     for pages in sets:
         share = count / len(sets) / max(sum(len(page.strokes) for page in pages), 1) if count else 1
         for page in pages:

@@ -57,10 +57,10 @@ def lines_of(outline: Outline) -> list[Points]:
 @compiled
 def trace(outline: Outline, seen: NDArray[np.bool_], found: Edgels) -> int:
     """Writes the distinct edgels to `found` in pen order, and counts them. It leaves `seen` all False."""
-    count = 0
-    for row in range(1, len(outline)):
-        x, y = np.int64(outline[row - 1, 0]), np.int64(outline[row - 1, 1])
-        dx, dy = np.int64(outline[row, 0]) - x, np.int64(outline[row, 1]) - y
+    cells, count = outline.astype(np.int64), 0
+    for row in range(1, len(cells)):
+        x, y = cells[row - 1, 0], cells[row - 1, 1]
+        dx, dy = cells[row, 0] - x, cells[row, 1] - y
         if max(x, y, x + dx, y + dy) >= GRID:
             continue
         orientation = int(math.atan2(dy, dx) * (ORIENTATIONS / math.pi) + ORIENTATIONS + 0.5) % ORIENTATIONS

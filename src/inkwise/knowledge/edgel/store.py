@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from inkwise.errors import InkError
 from inkwise.ink import Points
-from inkwise.knowledge.edgel.edgels import outlines
+from inkwise.knowledge.edgel.edgels import Outline, outlines
 from inkwise.knowledge.edgel.lists import BLOCK, COARSE_EDGELS, LIST_BYTES, invert
 
 FORMAT_VERSION = 1
@@ -25,7 +25,7 @@ BATCH = 256  # drawings; clip art is dense, so few are held before they are simp
 # Each array's type, and its shape after the first axis.
 ARRAYS: dict[str, tuple[str, tuple[int, ...]]] = {
     "outlines": ("u1", (2,)),
-    "drawings": ("<i8", (4,)),  # first and last row in `outlines`, origin, number there
+    "drawings": ("<i8", (4,)),  # start and stop in `outlines`, origin, number there
     "lists": ("u1", (2, COARSE_EDGELS, LIST_BYTES)),
     "sizes": ("<u2", (BLOCK,)),
 }
@@ -101,7 +101,8 @@ def _write(drawings: Iterable[Tagged], folder: Path) -> int:
 
     remaining = (drawing for drawing in drawings if drawing.lines and drawing.words)
     while True:
-        block, edges = [], [lengths["outlines"]]
+        block: list[Outline] = []
+        edges = [lengths["outlines"]]
         while len(block) < BLOCK // BATCH and (batch := list(islice(remaining, BATCH))):
             rows, starts = outlines([drawing.lines for drawing in batch])
             starts += lengths["outlines"]

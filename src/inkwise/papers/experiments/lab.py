@@ -65,7 +65,7 @@ class Lab:
 
     def kept(self, what: str, weights: Sequence[str], measure: Callable[[], Value]) -> Value:
         """Measures once for these weights and this description, so that a stopped run can go on."""
-        files = sorted(file for pattern in weights for file in SHIPPED.glob(f"{pattern}.onnx"))
+        files = sorted(file for pattern in weights for file in SHIPPED.rglob(f"{pattern}.onnx"))
         key = f"{what} [{sha256(b''.join(file.read_bytes() for file in files)).hexdigest()[:8]}]"
         if key not in self._fresh and (self.force or key not in self._results):
             self.progress(f"measuring {what}")

@@ -77,7 +77,7 @@ def strokes(lab: Lab) -> Iterator[Table]:
             lines, end = [stroke.points for stroke in page.strokes], len(page.groups[0]["strokes"])
             before, at, after = (_entropy(lab, on_index, lines[: max(end + step, 1)]) for step in (-1, 0, 1))
             found += [[at < before, at < after, at < min(before, after)]] * (end > 1)
-        return list(map(float, np.mean(found or [[0, 0, 0]], axis=0)))
+        return list(map(float, np.mean(found or [[False] * 3], axis=0)))
 
     names = [lab.test.classes[label] for label in labels]
     title = f"Entropy while drawing: {names[0]} ({len(first)} strokes), then {names[1]}"

@@ -9,6 +9,7 @@ import shapely
 
 from inkwise.geometry.polylines import bounds
 from inkwise.ink import Page, Points, Stroke
+from inkwise.papers.sun.sketch import line_through
 from inkwise.training.quickdraw import QuickDraw
 
 Drawing: TypeAlias = list[Points]
@@ -73,7 +74,7 @@ def place(drawing: Drawing, others: Sequence[Drawing], alpha: float, angle: floa
 
 
 def _ink(drawing: Drawing) -> object:
-    return shapely.multilinestrings([shapely.linestrings(np.vstack([line[:1], line])) for line in drawing])
+    return shapely.multilinestrings([line_through(line) for line in drawing])
 
 
 def _page(drawings: list[Drawing], names: list[str], noise: int, rng: np.random.Generator) -> Page:

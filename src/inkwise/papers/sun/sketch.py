@@ -23,6 +23,11 @@ CANDIDATES = 40  # earlier strokes whose distance is measured, chosen by their b
 NEIGHBOURS = 16  # the nearest of those, which get an edge
 
 
+def line_through(points: Points) -> Any:
+    """A Shapely line, even of one point."""
+    return shapely.linestrings(points if len(points) > 1 else points.repeat(2, axis=0))
+
+
 @dataclass
 class Placed:
     """A stroke in the panel's pixels."""
@@ -55,8 +60,7 @@ class Sketch:
         self._boxes = with_room(self._boxes, len(self.keys) + len(strokes))
         pen = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (PEN_WIDTH / 2)
         for key in sorted(strokes):
-            points = strokes[key].points * (PANEL / self.panel)
-            line = shapely.linestrings(np.vstack([points[:1], points]))
+            line = line_through(strokes[key].points * (PANEL / self.panel))
             line = shapely.simplify(line, 0.25, preserve_topology=False)
             inked = (shapely.get_coordinates(line)[:, None] + pen).reshape(-1, 2)
             corners = shapely.get_coordinates(shapely.convex_hull(shapely.linestrings(inked)))
@@ -91,8 +95,7 @@ class Sketch:
         return float(a.intersection(b).area / max(min(a.area, b.area), 1)) if a.intersects(b) else 0.0
 
     def _hull(self, keys: Keys) -> Any:
-        corners = np.concatenate([self.strokes[key].corners for key in keys * (1 + (len(keys) == 1))])
-        return shapely.convex_hull(shapely.linestrings(corners))
+        return shapely.convex_hull(line_through(np.concatenate([self.strokes[key].corners for key in keys])))
 
     def _distances(self, key: int, line: Any, box: Points) -> Iterator[Edge]:
         near = self.keys
