@@ -21,7 +21,7 @@ def analysis(name="cat", source="notes.xopp"):
     groups = [
         Group("word", (0,), strokes[0].box),
         Group("object", (1,), strokes[1].box, name=name, confidence=0.81, alternatives=((name, 0.81),)),
-        Group("object", (2,), strokes[2].box, confidence=0.2, alternatives=(("dog", 0.2),)),
+        Group("object", (2,), strokes[2].box, confidence=0.4, alternatives=(("dog", 0.4),)),
     ]
     return Analysis(Page(strokes, source), ["text", "drawing", "drawing"], [1, 1, 1], groups)
 
@@ -40,7 +40,7 @@ def test_svg_has_a_colour_for_handwriting_and_each_object_and_their_names():
         TEXT_COLOUR,
         *OBJECT_COLOURS[:2],
     ]
-    assert [text.text for text in root.iter("{*}text")] == ["cat 81%", "dog? 20%"]
+    assert [text.text for text in root.iter("{*}text")] == ["cat 81%", "dog? 40%"]
 
 
 def test_png_has_the_same_colours_with_smooth_edges():

@@ -101,7 +101,9 @@ def _search(source: "Source", word: str, least: float, settings: "Settings", til
         fields = {"source": page.source, "page": page.number, "probability": probability}
         fields |= {"name": group.name, "box": group.box, "strokes": group.strokes}
         tile = (
-            render.crop([page.strokes[n] for n in group.strokes], side=render.TILE) if rank < tiles else None
+            render.crop([page.strokes[n] for n in group.strokes], plain=True, side=render.TILE)
+            if rank < tiles
+            else None
         )
         hits.append(_Hit(fields, tile))
     return hits

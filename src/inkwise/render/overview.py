@@ -5,11 +5,12 @@ from itertools import cycle
 from typing import Any
 
 from inkwise.ink import Stroke
-from inkwise.render.picture import Frame, Item, Layer, Lines, Picture, Rectangle, box_around
+from inkwise.render.picture import Frame, Item, Layer, Lines, Picture, Rectangle, box_around, legible_scale
 from inkwise.render.tags import Tag, place_tags
 
 PAGE_SIDE = 1200
 PEN = 1.7
+WORTH_A_GUESS = 0.3
 TEXT_COLOUR = "#1e293b"
 UNLABELLED_COLOUR = "#b6bcc6"
 OBJECT_COLOURS = (
@@ -31,7 +32,7 @@ def overview(
 
     With `outlines`, every group also has a box, in a layer named for its type.
     """
-    frame = Frame.around(strokes, None, 30, side or PAGE_SIDE, legible=side is None)
+    frame = Frame.around(strokes, None, 30, side or PAGE_SIDE, least=0 if side else legible_scale(strokes))
     lines = frame.lines(strokes)
     pen = PEN if side is None else PEN * 0.75
     groups = [group for group in labels.get("groups", ()) if group["strokes"]]
@@ -75,7 +76,7 @@ def overview(
 
 def _caption(group: Mapping[str, Any]) -> str:
     best = group.get("alternatives")
-    name = group.get("name") or (f"{best[0][0]}?" if best else "")
+    name = group.get("name") or (f"{best[0][0]}?" if best and best[0][1] >= WORTH_A_GUESS else "")
     return f"{name} {group['confidence']:.0%}" if name and group.get("confidence") is not None else name
 
 

@@ -75,21 +75,24 @@ class Frame:
 
     @classmethod
     def around(
-        cls, strokes: Sequence[Stroke], box: Box | None, margin: int, side: int, *, legible: bool
+        cls,
+        strokes: Sequence[Stroke],
+        box: Box | None,
+        margin: int,
+        side: int,
+        least: float = 0,
+        most: float = math.inf,
     ) -> Self:
-        """Fits the ink, or a box, into `side` pixels; if `legible`, into as many more as its strokes need."""
+        """Fits the ink, or a box, into `side` pixels, or as near to that as the bounds on scale allow."""
         if box is None and not strokes:
             return cls((side // 2, side // 4))
         low, high = np.reshape(box, (2, 2)) if box else bounds([stroke.points for stroke in strokes])
         width, height = (high - low).tolist()
-        longest = max(width, height) if max(width, height) > 1e-300 else math.inf
-        scale = (side - 2 * margin) / longest
-        if legible and strokes:
-            sample = strokes[:: len(strokes) // 500 + 1]
-            typical = float(np.median([np.ptp(stroke.points, axis=0).max() for stroke in sample]))
+        scale = 1.0
+        if (longest := max(width, height)) > 1e-300:
             flatness = max(min(width, height) / longest, 1e-6)
-            most = min(MAX_SIDE, math.sqrt(MAX_PIXELS / flatness)) / longest
-            scale = max(scale, min(LEGIBLE_STROKE / typical, most)) if typical else scale
+            largest = min(MAX_SIDE, math.sqrt(MAX_PIXELS / flatness)) / longest
+            scale = min(max(min((side - 2 * margin) / longest, most), least), largest)
         size = (round(width * scale) + 2 * margin, round(height * scale) + 2 * margin)
         return cls(size, (float(low[0]), float(low[1])), scale, margin)
 
@@ -119,3 +122,10 @@ def box_around(lines: Sequence[Points], pad: float) -> Box:
     low, high = bounds(lines)
     x0, y0, x1, y1 = (*(low - pad).tolist(), *(high + pad).tolist())
     return x0, y0, x1, y1
+
+
+def legible_scale(strokes: Sequence[Stroke]) -> float:
+    """The least scale at which handwriting can be read, or 0 if the strokes have no size."""
+    sizes = [np.ptp(stroke.points, axis=0).max() for stroke in strokes[:: len(strokes) // 500 + 1]]
+    typical = float(np.median(sizes or [0]))
+    return LEGIBLE_STROKE / typical if typical else 0

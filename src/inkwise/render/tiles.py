@@ -3,16 +3,19 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from statistics import median
 
 from PIL import ImageColor
 
 from inkwise import ink
 from inkwise.ink import Box, Stroke
-from inkwise.render.picture import Bitmap, Frame, Item, Layer, Lines, Picture, Rectangle, Text
+from inkwise.render.picture import Bitmap, Frame, Item, Layer, Lines, Picture, Rectangle, Text, legible_scale
 
 TILE = 260
 CROP_SIDE = 800
 PEN = 2.2
+WIDEST_PEN = 6
+MARGIN = 16
 GAP = 14
 CAPTION_SIZE = 12
 CAPTION_COLOUR = "#475569"
@@ -30,13 +33,17 @@ def crop(
 
     `box` (by default, the strokes') and `insets`, which lie under the ink, are in the page's units.
     """
-    frame = Frame.around(strokes, box, 16, side or CROP_SIDE, legible=side is None)
+    if side:
+        frame = Frame.around(strokes, box, MARGIN, side)
+    else:
+        # A small thing is not blown up until its pen is a smear, or its letters are too large for the pen.
+        least, widths = legible_scale(strokes), [stroke.width for stroke in strokes if stroke.width]
+        most = 2.5 * least if plain else WIDEST_PEN / median(widths) if widths else 0
+        frame = Frame.around(strokes, box, MARGIN, CROP_SIDE, least, most or math.inf)
     items: list[Item] = [_in_pixels(inset, frame) for inset in insets]
     colours = ["#000000" if plain else _colour(stroke.colour) for stroke in strokes]
     for stroke, line, colour in zip(strokes, frame.lines(strokes), colours, strict=True):
-        width = (
-            PEN if plain or not stroke.width else min(max(stroke.width * frame.scale, 1), 2 * frame.margin)
-        )
+        width = PEN if plain or not stroke.width else min(max(stroke.width * frame.scale, 1), 2 * MARGIN)
         items.append(Lines([line], colour, width))
     # Ink from an app's dark theme would vanish on white.
     is_light = 2 * sum(min(ImageColor.getrgb(colour)) > 200 for colour in colours) > len(colours)
