@@ -65,7 +65,7 @@ class Canvas:
             f"""async (argument) => {{
               const names = ["camera", "link", "mirror", "selection", "sheet"];
               const modules = await Promise.all(names.map((name) => import(`./static/${{name}}.js`)));
-              const {{camera, request, mirror, analysed, selection, sheet}} = Object.assign({{}}, ...modules);
+              const {{camera, request, synced, mirror, analysed, selection, sheet}} = Object.assign({{}}, ...modules);
               return {expression};
             }}""",
             argument,
@@ -74,7 +74,7 @@ class Canvas:
     def settle(self):
         """Waits until everything sent has been answered and painted."""
         self.page.wait_for_selector("#status[data-state=live]")
-        self.evaluate("request({type: 'edit'}).then(() => new Promise(requestAnimationFrame))")
+        self.evaluate("synced().then(() => new Promise(requestAnimationFrame))")
 
     def drag(self, points):
         self.page.mouse.move(*points[0])

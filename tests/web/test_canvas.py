@@ -282,7 +282,9 @@ def test_two_tabs_share_a_drawing(canvas):
     canvas.draw(BOX)
     other = Canvas(canvas.page.context.new_page(), canvas.page.url)
     other.draw(RING)
-    expect(canvas.page.locator("#drawing-tally")).to_contain_text("2 objects")
+    canvas.evaluate("mirror.kinds.size > 1 || new Promise((resolve) => analysed.on(resolve))")
+    assert strokes(canvas) == strokes(other)
+    assert len(strokes(canvas)) == 2
 
 
 def test_the_command_lines_file_method_and_index(page, tmp_path, index):

@@ -34,7 +34,7 @@ class WorkerLost(Exception):
 class Nursery:
     def __init__(self, warm_up: Callable[[], object]) -> None:
         self._warm_up = warm_up
-        self._key = os.urandom(32)
+        self._key, self._address = os.urandom(32), ""
         self._lock = threading.RLock()
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -45,22 +45,25 @@ class Nursery:
                 return
             # Not by multiprocessing, which would run the main script of an app that mounts the service again.
             command = [sys.executable, "-P", "-c", f"from {__name__} import _raise_workers as run; run()"]
-            paths = {"PYTHONPATH": os.pathsep.join(sys.path)}
-            process = subprocess.Popen(
-                command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | paths
+            self._process = process = subprocess.Popen(
+                command,
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                start_new_session=True,  # Ctrl-C is the server's to handle
             )
             assert process.stdin and process.stdout
-            self._process, self._orders = process, process.stdin
-            weakref.finalize(self, process.communicate)
+            self._orders = process.stdin
+            weakref.finalize(self, _end, process)
             pickle.dump((self._key, self._warm_up), process.stdin)
-            self._address = _unwrap(pickle.load(process.stdout))
+            with suppress(EOFError):  # it was stopped, or has logged its fault
+                self._address = _unwrap(pickle.load(process.stdout))
 
     def stop(self) -> None:
         """Ends the process, and every worker with it."""
-        with self._lock:
-            if self._process:
-                self._orders.close()
-                self._process.wait()
+        if self._process:
+            _end(self._process)
 
     def connect(self, handler: Callable[[Any], object]) -> Connection:
         with self._lock:
@@ -105,7 +108,7 @@ class Pool:
         self._turns = asyncio.Semaphore(max(2, os.cpu_count() or 1))
 
     async def run(self, job: Callable[[], bytes], *, large: bool = False) -> bytes:
-        """A worker ends after a `large` job, which hands its memory back."""
+        """A worker ends after a `large` or a failed job, which hands its memory back."""
         async with self._turns:
             worker = self._idle.pop() if self._idle else Worker(self._nursery, operator.call)
             try:
@@ -115,6 +118,11 @@ class Pool:
                 raise
             (Worker.close if large else self._idle.append)(worker)
             return answer
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    process.terminate()
+    process.wait()
 
 
 def _attempt(function: Callable[..., object], *arguments: object) -> object:
@@ -132,7 +140,7 @@ def _unwrap(outcome: Any) -> Any:
 
 def _raise_workers() -> None:
     """The nursery: starts a worker for each byte of its input, and ends with its input."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # an orderly exit ends the workers too
     key, warm_up = pickle.load(sys.stdin.buffer)
     outcome = _attempt(warm_up)
     gc.freeze()  # or each worker's collector would copy the shared memory

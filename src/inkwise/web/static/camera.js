@@ -3,7 +3,7 @@ import { boxAround, clamp } from "./geometry.js";
 import { PEN_PIXELS, sheet } from "./sheet.js";
 import { signal } from "./signal.js";
 
-const MARGIN = { side: 32, top: 64, bottom: 92 }; // pixels that a fitted page leaves for the controls
+const MARGIN = { x: 32, y: 96 }; // pixels that a fitted page leaves for the controls, if it has room
 
 export const viewMoved = signal();
 
@@ -55,8 +55,8 @@ export const camera = {
     const [width, height] = this.size;
     if (!sheet.strokes.size) return this.moveTo({ x: width / 2, y: height / 2, zoom: this.natural });
     const [x0, y0, x1, y1] = boxAround(sheet.all);
-    const room = [width - 2 * MARGIN.side, height - MARGIN.top - MARGIN.bottom].map((length) => Math.max(length, 50));
+    const room = [Math.max(width - 2 * MARGIN.x, 0.8 * width), Math.max(height - 2 * MARGIN.y, 0.7 * height)];
     const zoom = Math.min(room[0] / (x1 - x0), room[1] / (y1 - y0), 1.5 * this.natural);
-    this.moveTo({ x: (x0 + x1) / 2, y: (y0 + y1) / 2 + (MARGIN.bottom - MARGIN.top) / 2 / zoom, zoom });
+    this.moveTo({ x: (x0 + x1) / 2, y: (y0 + y1) / 2, zoom });
   },
 };

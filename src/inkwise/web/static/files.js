@@ -1,17 +1,17 @@
 // The menus that open and export, and files dropped on the window.
 import { $, download, element, toast } from "./dom.js";
-import { link, request } from "./link.js";
-import { notebook, openBlank, openFile, openStored } from "./notebook.js";
+import { request, synced } from "./link.js";
+import { discard, notebook, openFile, openStored } from "./notebook.js";
 import { sheet } from "./sheet.js";
 import * as store from "./store.js";
 
 export async function exportPage(ending) {
-  if (link.state === "refused") throw new Error("The service could not analyse this page, so it cannot export it.");
+  await synced();
   const { kinds, groups, ...fields } = sheet.fields;
   const corrected = sheet.all.some(({ said }) => said) || undefined;
-  const { data } = await request({ type: "export", ending, page: { ...fields, corrected } });
   const stem = notebook.record.name.replace(/(\.\w+)(\.gz)?$/, "");
   const page = notebook.sheets.length > 1 ? `-page${notebook.page + 1}` : "";
+  const { data } = await request({ type: "export", ending, page: { ...fields, corrected } });
   const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
   download(`${stem}${page}-inkwise${ending}`, new Blob([bytes]));
 }
@@ -19,11 +19,7 @@ export async function exportPage(ending) {
 function recentRow(record) {
   const when = new Date(record.used).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   const open = element("button", { onclick: () => openStored(record) }, record.name, element("small", {}, when));
-  async function onclick() {
-    if (!confirm(`Delete “${record.name}” from this browser? This cannot be undone.`)) return;
-    await store.remove(record.id);
-    if (record.id === notebook.record.id) openBlank();
-  }
+  const onclick = () => confirm(`Delete “${record.name}” from this browser? This cannot be undone.`) && discard(record);
   return element("div", {}, open, element("button", { ariaLabel: `Delete ${record.name}`, onclick }, "×"));
 }
 

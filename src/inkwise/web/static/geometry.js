@@ -15,6 +15,9 @@ export const holds = (box, [x, y]) => meets(box, [x, y, x, y]);
 export const inkOf = (points) => ({ x: points.map(([x]) => x), y: points.map(([, y]) => y) });
 export const moved = (ink, [dx, dy]) => ({ ...ink, x: ink.x.map((x) => x + dx), y: ink.y.map((y) => y + dy) });
 
+export const overlap = (a, b) =>
+  meets(a, b) ? (Math.min(a[2], b[2]) - Math.max(a[0], b[0])) * (Math.min(a[3], b[3]) - Math.max(a[1], b[1])) : 0;
+
 export function union(boxes) {
   let [x0, y0, x1, y1] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const box of boxes) {

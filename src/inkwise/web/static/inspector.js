@@ -1,12 +1,15 @@
 // The card that describes the selection and takes its corrections.
+import { camera } from "./camera.js";
 import { givenName, rename } from "./corrections.js";
 import { $, $$, count, element, percent } from "./dom.js";
+import { boxAround } from "./geometry.js";
 import { idsOf, link, request } from "./link.js";
 import { analysed, mirror } from "./mirror.js";
 import { selected, selection } from "./selection.js";
 import { sheet } from "./sheet.js";
 
 const SVG = "http://www.w3.org/2000/svg";
+const CARD_PIXELS = 280;
 const QUESTIONS = { merge: "Tap or circle what belongs with it.", split: "Tap or circle the part to split off." };
 
 let described; // the group on the card, so that a name being typed is not overwritten
@@ -65,6 +68,14 @@ function update() {
   for (const button of $$("[data-do=mark]")) button.ariaPressed = button.dataset.value === selection.kind;
 }
 
+/** Moves the card to the left if it would hide the selection, which a second tap must reach. */
+function dodge() {
+  if (!selection.keys.size || selection.picking) return;
+  const [left, , right] = camera.boxToScreen(boxAround(selection.strokes));
+  const isSplit = $("#stage").offsetWidth > 2 * camera.size[0];
+  $("#inspector").classList.toggle("left", !isSplit && right > camera.size[0] - CARD_PIXELS && left > CARD_PIXELS);
+}
+
 /** Offers the recogniser's own names while one is typed. */
 async function suggestNames() {
   const names = await fetch("names").then((response) => response.json());
@@ -72,8 +83,13 @@ async function suggestNames() {
 }
 
 $("#name").onchange = ({ target }) => giveName(target.value);
+$("#name").onkeydown = ({ key, target, isComposing }) => {
+  if (key === "Escape") describe(described);
+  if (key === "Escape" || (key === "Enter" && !isComposing)) target.blur();
+};
 $("#name").addEventListener("focus", () => suggestNames().catch(() => {}), { once: true });
 // A typed name must land before a press elsewhere changes the selection.
 $("#stage").addEventListener("pointerdown", () => $("#name").blur(), { capture: true });
 selected.on(update);
+selected.on(dodge);
 analysed.on(update);

@@ -4,14 +4,15 @@ import { mirror } from "./mirror.js";
 import { edited, sheet, shown } from "./sheet.js";
 import { signal } from "./signal.js";
 
-const RETRY_MS = 1000;
+const RETRY_MS = { lost: 1000, turnedAway: 5000 };
 
 export const linkChanged = signal();
-export const link = { state: "connecting", method: undefined }; // or "analysing", "live", "offline"
+export const link = { state: "connecting", method: undefined }; // or "analysing", "live", "refused", "offline"
 
 let socket;
 let waiting = []; // a reply comes for each message, in order
 let stale = true; // the session no longer holds the sheet
+let wanted = false; // the sheet is to be sent again; one that was refused waits until it changes
 let serial = 0;
 const ids = new Map(); // by key; the service never takes an id twice, so a stroke that comes back gets a new one
 const keyOf = (id) => id.split("/")[0];
@@ -28,6 +29,13 @@ export function request(message) {
     socket.send(JSON.stringify(message));
     waiting.push({ resolve, reject });
   });
+}
+
+/** Resolves once the session holds the sheet and has answered for all of it. */
+export async function synced() {
+  do await request({ type: "edit" });
+  while (wanted || link.state === "analysing");
+  if (stale) throw new Error("The service could not analyse this page.");
 }
 
 export const idsOf = (keys) => [...keys].map((key) => ids.get(key));
@@ -79,8 +87,6 @@ function sendChanges(changes) {
   return tell({ ...edit, tie: tiesNamed(ties) });
 }
 
-let wanted = false; // so that a sheet that the service refused is not sent again until it changes
-
 /** Sends the whole sheet, once the replies about an earlier one are in: pages that are flicked past cost nothing. */
 async function catchUp() {
   if (!wanted || waiting.length || socket?.readyState !== WebSocket.OPEN) return;
@@ -113,7 +119,7 @@ export function connect() {
     stale = true;
     enter("offline");
     for (const { reject } of waiting.splice(0)) reject(new Error("The connection was lost. Your ink is safe."));
-    setTimeout(connect, RETRY_MS);
+    setTimeout(connect, reason ? RETRY_MS.turnedAway : RETRY_MS.lost);
   };
 }
 

@@ -37,6 +37,8 @@ function updatePages() {
 
 for (const event of [shown, edited, analysed, selected, linkChanged]) event.on(update);
 shown.on(updatePages);
+// A toast's button speaks of the page as it was.
+for (const event of [shown, edited]) event.on(() => ($("#toast").hidden ||= Boolean($("#toast button"))));
 viewMoved.on(() => ($("#zoom").textContent = percent(camera.zoom / camera.natural)));
 $("#stage").addEventListener("pointerdown", () => ($("#welcome").hidden = true));
 $("#stage").addEventListener("pointerup", update);

@@ -4,6 +4,17 @@ import { signal } from "./signal.js";
 const COLOURS = { pending: "#2b2f3a", text: "#1f4fd8" };
 const OBJECT_COLOURS = ["#e8590c", "#099268", "#c2255c", "#8e44cf", "#b07d00", "#0b8fa8", "#d92b2b", "#5c940d"];
 const LEVELS = ["word", "line", "block", "object", "figure"];
+const NEIGHBOURS = 300; // the latest objects, whose colours a new one avoids
+
+/** The colour whose nearest use is farthest from the object, so that neighbours differ. */
+function freeColour({ box: [x0, y0, x1, y1] }, others) {
+  const room = new Map(OBJECT_COLOURS.map((colour) => [colour, Infinity]));
+  for (const { box, colour } of others.slice(-NEIGHBOURS)) {
+    const gap = Math.max(box[0] - x1, x0 - box[2], box[1] - y1, y0 - box[3]);
+    room.set(colour, Math.min(room.get(colour), gap));
+  }
+  return OBJECT_COLOURS.reduce((best, colour) => (room.get(colour) > room.get(best) ? colour : best));
+}
 
 export const analysed = signal(); // (keys of the strokes that may look different)
 
@@ -11,7 +22,6 @@ export const mirror = {
   kinds: new Map(),
   groups: new Map(),
   owners: Object.fromEntries(LEVELS.map((level) => [level, new Map()])),
-  objectsSeen: 0,
 
   holding(key, level) {
     return this.owners[level].get(key);
@@ -28,7 +38,6 @@ export const mirror = {
   reset() {
     const keys = [...this.kinds.keys()];
     for (const map of [this.kinds, this.groups, ...Object.values(this.owners)]) map.clear();
-    this.objectsSeen = 0;
     analysed(keys);
   },
 
@@ -41,10 +50,12 @@ export const mirror = {
       for (const key of old?.strokes ?? []) this.owners[old.type].delete(key);
     }
     for (const id of change.removed_groups) this.groups.delete(id);
+    const objects = this.ofType("object");
     for (const [id, told] of Object.entries(change.groups)) {
       const group = { ...told, strokes: told.strokes.map(keyOf) };
       if (group.type === "object") {
-        group.colour = this.groups.get(id)?.colour ?? OBJECT_COLOURS[this.objectsSeen++ % OBJECT_COLOURS.length];
+        group.colour = this.groups.get(id)?.colour ?? freeColour(group, objects);
+        objects.push(group);
         for (const key of group.strokes) touched.push(key);
       }
       this.groups.set(id, group);

@@ -9,7 +9,11 @@ import * as store from "./store.js";
 export const notebook = { record: null, sheets: [], page: 0 };
 
 const otherTabs = new BroadcastChannel("inkwise");
-otherTabs.onmessage = ({ data }) => data.notebook === notebook.record?.id && notebook.sheets[data.page].apply(data);
+otherTabs.onmessage = ({ data }) => {
+  if (data.notebook !== notebook.record?.id) return;
+  if (data.discarded) openBlank();
+  else notebook.sheets[data.page].apply(data);
+};
 
 export function turnTo(page) {
   notebook.page = clamp(page, 0, notebook.sheets.length - 1);
@@ -37,6 +41,12 @@ export const openBlank = () => begin({ id: newKey(), name: "Drawing", pages: [{}
 export async function openStored(record, page) {
   store.save([], Object.assign(record, { used: Date.now() }));
   begin(record, (await store.load(record)) ?? [], page);
+}
+
+export async function discard({ id }) {
+  await store.remove(id);
+  otherTabs.postMessage({ notebook: id, discarded: true });
+  if (id === notebook.record.id) openBlank();
 }
 
 /** A pen that suits the ink on a page, whatever its units. */

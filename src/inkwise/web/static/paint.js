@@ -4,7 +4,7 @@ import { clamp, median, memo } from "./geometry.js";
 import { sheet } from "./sheet.js";
 
 export const HEAVIEST = 1.75; // times a stroke's width, at full pressure
-const THINNEST_PIXELS = 0.9;
+const THINNEST_PIXELS = 1.1;
 const WEIGHT_STEPS = 10;
 
 export const widthOf = (ink) => ink.width || sheet.pen;
