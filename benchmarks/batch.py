@@ -9,7 +9,7 @@ NOTES = "files/xournal/gravmag__prism.xoj"
 
 
 def run(bench: Bench) -> None:
-    copies = 2 if bench.quick else 200 if bench.full else 48
+    copies = 2 if bench.quick else 200 if bench.full else 60
     for n in range(copies):
         shutil.copy(bench.data / NOTES, bench.scratch / f"{n}.xoj")
     one, two = (bench.command("analyze", bench.scratch, "--json", "--jobs", jobs) for jobs in (1, 2))

@@ -3,25 +3,25 @@
 from collections import defaultdict
 
 import inkwise
-from benchmarks.harness import METHODS, Bench, percentile, timed, warm_up
+from benchmarks.harness import Bench, percentile, timed, warm_up
 from inkwise.ink import Stroke
 
 
 def run(bench: Bench) -> None:
-    small, large, edits = (100, 400, 10) if bench.quick else (500, 20_000, 500 if bench.full else 100)
+    small, large, edits = (100, 400, 10) if bench.quick else (500, 20_000, 100)
     strokes = bench.canvas(large)
     chosen = range(0, small, small // edits)
-    times = {
-        (method, size): _edit_times(strokes[:size], chosen, method)
-        for method in METHODS
-        for size in (small, large)
-    }
+    ours = {size: _edit_times(strokes[:size], chosen, "default") for size in (small, large)}
+    # Their edits grow with the canvas, to minutes in all on the large one.
+    papers = {size: _edit_times(strokes[:size], chosen, "paper") for size in (small, large)[: 1 + bench.full]}
     for verb in ("add", "remove", "replace"):
         for size in (small, large):
-            ours, paper = (times[method, size][verb] for method in METHODS)
-            bench.report(f"{verb}, {size:,} strokes", ours, "ms", paper=paper)
-        growth = times["default", large][verb] / times["default", small][verb]
-        bench.report(f"{verb}, {large:,} against {small:,}", growth, "times", "≤ 2")
+            bench.report(
+                f"{verb}, {size:,} strokes", ours[size][verb], "ms", paper=papers.get(size, {}).get(verb)
+            )
+        bench.report(
+            f"{verb}, {large:,} against {small:,}", ours[large][verb] / ours[small][verb], "times", "≤ 2"
+        )
 
 
 def _edit_times(strokes: list[Stroke], chosen: range, method: str) -> dict[str, float]:

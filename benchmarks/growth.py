@@ -10,14 +10,12 @@ import inkwise
 from benchmarks.harness import Bench, timed, warm_up
 from inkwise.ink import Stroke
 
-PAPER_LIMIT = {"notes": 20_000, "hatching": 200}  # strokes, past which the papers' methods take too long
-
 
 def run(bench: Bench) -> None:
     for ink, most in (("notes", 200_000), ("hatching", 200_000 if bench.full else 20_000)):
         most = 1000 if bench.quick else most
         few, many = (_measure(bench, ink, strokes, "default") for strokes in (most // 10, most))
-        paper = _measure(bench, ink, most // 10, "paper") if most // 10 <= PAPER_LIMIT[ink] else (None, None)
+        paper = _measure(bench, ink, most // 10, "paper")
         for n, (what, unit, target) in enumerate((("time", "s", ""), ("memory", "MB", "≤ 1,000"))):
             bench.report(f"{ink}, {what}, {most // 10:,} strokes", few[n], unit, paper=paper[n])
             bench.report(f"{ink}, {what}, {most:,} strokes", many[n], unit, target)

@@ -50,11 +50,11 @@ class Bench:
         self, what: str, value: float, unit: str, target: str = "", paper: float | None = None
     ) -> None:
         """Prints a figure. `paper` is the same figure under the papers' methods."""
-        row = f"  {what:<62}{_rounded(value):>9} {unit:<10}"
+        row = f"  {what:<58}{_rounded(value):>9} {unit:<10}"
         if paper is not None:
             ahead = value / paper if unit.endswith("/s") else paper / value
             row += f" paper {_rounded(paper):>7} ({_rounded(ahead)}×)"
-        print(f"{row:<108} {f'target {target}' if target else ''}".rstrip(), flush=True)
+        print(f"{row:<104} {f'target {target}' if target else ''}".rstrip(), flush=True)
 
     def pages(self, name: str, split: str = "test") -> list[Page]:
         return _pages(*self.data.glob(f"data/*/{name}.jsonl.gz"), split)

@@ -10,8 +10,8 @@ from inkwise.ink import Page
 def run(bench: Bench) -> None:
     share = 0.05 if bench.quick else 5 if bench.full else 1
     inputs = {
-        "notes": up_to(int(1500 * share), bench.pages("notes")[::3]),
-        "scenes": up_to(int(500 * share), bench.pages("scenes-friss", "train")[::7]),
+        "notes": up_to(int(1000 * share), bench.pages("notes")[::3]),
+        "scenes": up_to(int(300 * share), bench.pages("scenes-friss", "train")[::7]),
     }
     for name, pages in inputs.items():
         ours = _add_times(pages)

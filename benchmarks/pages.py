@@ -3,7 +3,7 @@
 import inkwise
 from benchmarks.harness import METHODS, Bench, timed, up_to, warm_up
 
-# Lecture slides and whiteboards that are in no labelled set, so that nothing was tuned to them.
+# Slides that are in no labelled set, so that nothing was tuned to them.
 UNLABELLED = "files/inkml/sac__Whiteboard.inkparts.pptx"
 
 

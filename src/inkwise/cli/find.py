@@ -98,7 +98,7 @@ def _search(source: "Source", word: str, least: float, settings: "Settings", til
     ]
     hits = []
     for rank, (page, group, probability) in enumerate(sorted(found, key=lambda row: -row[2])):
-        fields = {"source": page.source, "page": page.number, "probability": probability}
+        fields: dict[str, Any] = {"source": page.source, "page": page.number, "probability": probability}
         fields |= {"name": group.name, "box": group.box, "strokes": group.strokes}
         tile = (
             render.crop([page.strokes[n] for n in group.strokes], plain=True, side=render.TILE)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import inkwise
 from inkwise.errors import InkError
 
 if TYPE_CHECKING:
@@ -47,7 +48,6 @@ def settings(
     weights: Path | None = None,
 ) -> "Settings":
     """The options as `analyze` takes them. Bad ones raise InkError now, rather than once a file."""
-    from inkwise.analyzer import Analyzer
     from inkwise.settings import Settings
 
     chosen = Settings(
@@ -56,7 +56,7 @@ def settings(
     if only:
         chosen["only"] = "text" if only == KindChoice.text else "drawing"
     if method != "default" or options or index or weights:
-        Analyzer(**chosen)
+        inkwise.Analyzer(**chosen)
     return chosen
 
 

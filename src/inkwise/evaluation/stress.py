@@ -6,10 +6,9 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from inkwise.evaluation.measures import Result
-from inkwise.ink import Page, Stroke
+from inkwise.ink import Page, Points, Stroke
 
 # The changed strokes in their new order, each under its index on the page.
 Stressed: TypeAlias = dict[int, Stroke]
@@ -17,7 +16,7 @@ Stressed: TypeAlias = dict[int, Stroke]
 _COS, _SIN = math.cos(math.radians(10)), math.sin(math.radians(10))
 
 
-def _transformed(page: Page, matrix: ArrayLike, shift: ArrayLike = 0) -> Stressed:
+def _transformed(page: Page, matrix: Points, shift: tuple[float, float] = (0, 0)) -> Stressed:
     return {
         n: replace(stroke, points=stroke.points @ matrix + shift) for n, stroke in enumerate(page.strokes)
     }

@@ -120,7 +120,7 @@ class Picture:
 
 def box_around(lines: Sequence[Points], pad: float) -> Box:
     low, high = bounds(lines)
-    x0, y0, x1, y1 = (*(low - pad).tolist(), *(high + pad).tolist())
+    x0, y0, x1, y1 = np.append(low - pad, high + pad).tolist()
     return x0, y0, x1, y1
 
 

@@ -61,7 +61,7 @@ def sheet(tiles: Sequence[tuple[Picture, str]], columns: int | None = None) -> P
         height = max(picture.frame.size[1] for picture, _ in row)
         for column, (picture, caption) in enumerate(row):
             centred = ((width - picture.frame.size[0]) / 2, (height - picture.frame.size[1]) / 2)
-            card = [
+            card: list[Item] = [
                 Rectangle((0, 0, width, height), "#d9dee5", picture.background),
                 Layer(picture.items, at=centred),
                 Text(_shortened(caption, width), (2, height + 5), CAPTION_SIZE, CAPTION_COLOUR),
