@@ -61,6 +61,7 @@ def test_xournalpp_shows_the_same_picture_through_white_out_highlighter_and_imag
     "name",
     [
         "xournalpp__strokes.xopp",
+        "xournalpp__README-Eraser-and-padded-box.xopp",
         "xournalpp__pkg-stroke-width_recovery.xopp",
         "gadgil__cup-product.xopp",
         "pynq__gui.xopp",

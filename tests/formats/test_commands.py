@@ -47,7 +47,7 @@ def test_extract_gives_lines_dark_on_white_with_their_words(command, notes, tmp_
     entries = json.loads((out / "index.json").read_text())
     assert sorted(path.name for path in out.glob("*.png")) == sorted(entry["file"] for entry in entries)
     first = entries[0]
-    assert (first["file"], first["source"], first["page"]) == ("week 1.xopp-p1-line1.png", str(notes), 1)
+    assert (first["file"], first["source"], first["page"]) == ("week 1.xopp-p1-line001.png", str(notes), 1)
     picture = Image.open(out / first["file"]).convert("L")
     assert (list(picture.size), np.median(picture)) == (first["size"], 255)
     assert max(np.min(picture.crop(word["pixels"])) for word in first["words"]) < 100

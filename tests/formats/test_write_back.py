@@ -83,7 +83,7 @@ def test_xournal_layers_keep_white_out_between_old_and_new_ink(split_twice):
         "".join(map(make.xournal_stroke, INK)),
         make.xournal_stroke([(0, 10), (25, 10)], "eraser", "3"),
     )
-    later = make.xournal_stroke([(12, 5), (12, 99)]) + '<text x="1" y="1" size="9">typed</text>'
+    later = make.xournal_stroke([(12, 5), (12, 99)]) + '<text x="60" y="1" size="9">typed</text>'
     assert layers(split_twice("a.xopp", make.xournal(old + white_out + later))) == [
         (None, ["text"]),
         ("Drawing", ["pen"] * 2),

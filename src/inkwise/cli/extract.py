@@ -73,7 +73,7 @@ def _cut(source: "Source", group_type: str, ending: str, settings: "Settings") -
     from inkwise.formats.cuttings import cuttings
 
     return {
-        source.output_name(page.number, f"-{group_type}{number}{ending}"): cutting
+        source.output_name(page.number, f"-{group_type}{number:03}{ending}"): cutting
         for page in inkwise.read(source.path).pages
         for number, cutting in enumerate(cuttings(inkwise.analyze(page, **settings), group_type, ending), 1)
     }

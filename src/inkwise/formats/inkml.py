@@ -12,7 +12,7 @@ from inkwise.formats import markup, plane
 from inkwise.formats.faults import MAX_STROKES, check_limit, place
 from inkwise.formats.inkml_traces import decode
 from inkwise.formats.markup import Element
-from inkwise.formats.source import Source
+from inkwise.formats.source import Source, check_stroke_count
 from inkwise.formats.values import colour, numbers, unit_pressure
 from inkwise.ink import Page, Points, Stroke
 
@@ -113,6 +113,7 @@ def read(source: Source) -> Iterator[Page]:
     root = source.xml
     pages: dict[Element, list[Stroke]] = {page: [] for page in page_elements(root)}
     elements, first = list(root.iter("{*}trace")), next(iter(pages.values()))
+    check_stroke_count(len(elements) // len(pages))
     for stroke, _, is_pen in traces(root):
         if is_pen:
             pages.get(elements[stroke.element].getparent(), first).append(stroke)

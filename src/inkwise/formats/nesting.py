@@ -122,7 +122,7 @@ def nest(items: Sequence[Item], lone_groups: bool = True) -> list[Node | Item]:
 def underlying(items: Sequence[Item]) -> dict[int, list[int]]:
     """For each item, the earlier ones that it must stay over. Thin pen lines may cross in any order."""
     placed = [(n, item.points) for n, item in enumerate(items) if item.points is not None]
-    pen = median([items[n].width for n, _ in placed if not items[n].covers] or [0])
+    pen = median([items[n].width for n, _ in placed if items[n].width and not items[n].covers] or [0])
     covers = [k for k, (n, _) in enumerate(placed) if items[n].covers or items[n].width > _BROAD * pen]
     if not covers:
         return {}

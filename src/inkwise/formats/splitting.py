@@ -1,6 +1,6 @@
 """Gives a notes file back with its ink sorted, or exports it if its format cannot be written."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from glob import escape
 from pathlib import Path
@@ -40,12 +40,7 @@ def split(
         return analyses
     with place(str(path)):
         data = format.writing.rewrite(source, Request(analyses, keep, out.parent))
-        # Xournal finds attached backgrounds by the notebook's own name.
-        attached = {
-            out.with_name(out.name + f.name.removeprefix(path.name)): f
-            for f in path.parent.glob(f"{escape(path.name)}.bg*")
-        }
-        copies = {copy: source.side_file(file) for copy, file in attached.items() if not _is_same(copy, file)}
+        copies = {copy: source.side_file(file) for file, copy in _attachments(path, out)}
     for copy in copies:
         refuse_existing(copy, force)
     for copy, background in copies.items():
@@ -60,8 +55,12 @@ def _own_endings(format: Format, path: Path) -> tuple[str, ...]:
     return () if not format.rewrites else (ending,) if ending in _WRAPPERS else (ending, *format.rewrites)
 
 
-def _is_same(first: Path, second: Path) -> bool:
-    return first.exists() and first.samefile(second)
+def _attachments(path: Path, out: Path) -> Iterator[tuple[Path, Path]]:
+    """Xournal finds attached backgrounds by the notebook's name, so each needs a copy named after `out`."""
+    for file in path.parent.glob(f"{escape(path.name)}.bg*"):
+        copy = out.with_name(out.name + file.name.removeprefix(path.name))
+        if not (copy.exists() and copy.samefile(file)):
+            yield file, copy
 
 
 def _kept(analysis: Analysis, keep: Kind | None) -> Analysis:

@@ -20,6 +20,7 @@ PAGE_CLASS, SHAPE_CLASS = f"{MARK}-page", f"{MARK}-shape"
 
 _CONTAINERS = ("svg", "g", "a", "switch")
 _DRAWN = ("path", "polyline", "line", "polygon", "rect", "circle", "ellipse", "image", "text")
+_SEE_THROUGH = 0.55  # highlighters have an opacity of a half or less
 _PAPER = {"ruleline", "js-draw-image-background"}
 _STYLES = re.compile("(fill|stroke)(-opacity|-width)?|opacity|color|display|visibility|font-size")
 
@@ -60,9 +61,6 @@ class Mark:
     def lines(self) -> list[Points]:
         """The element's subpaths or outline, on the page."""
         size = {name: length(value) for name, value in self.element.items()} if self.tag != "path" else {}
-        x, y, rx, ry = (
-            size.get(name, size.get("r", 0) * (name[0] == "r")) for name in ("cx", "cy", "rx", "ry")
-        )
         match self.tag:
             case "path":
                 lines = svg_paths.subpaths(self.element.get("d", ""))
@@ -72,7 +70,9 @@ class Mark:
             case "line":
                 lines = [np.reshape([size.get(name, 0) for name in ("x1", "y1", "x2", "y2")], (2, 2))]
             case "circle" | "ellipse":
-                lines = [plane.outline("ellipse", x - rx, y - ry, 2 * rx, 2 * ry)]
+                rx, ry = (size.get(name, size.get("r", 0)) for name in ("rx", "ry"))
+                x, y = size.get("cx", 0) - rx, size.get("cy", 0) - ry
+                lines = [plane.outline("ellipse", x, y, 2 * rx, 2 * ry)]
             case _:
                 lines = [plane.outline("rectangle", *(size.get(n, 0) for n in ("x", "y", "width", "height")))]
         return [plane.apply(self.matrix, line) for line in lines]
@@ -99,9 +99,8 @@ def pages(root: Element) -> Iterator[tuple[Element, list[Mark]]]:
 
 
 def _page_elements(root: Element) -> list[Element]:
-    return [
-        svg for svg in root.iter("{*}svg") if {"write-page", PAGE_CLASS} & set(svg.get("class", "").split())
-    ]
+    names = {"write-page", PAGE_CLASS}
+    return [svg for svg in root.iter("{*}svg") if names.intersection(svg.get("class", "").split())]
 
 
 def _declarations(text: str) -> dict[str, str]:
@@ -189,7 +188,7 @@ def _centre_lines(mark: Mark, rings: list[Points]) -> list[tuple[Points, float]]
 def _without_highlighter(strokes: list[Stroke], marks: list[Mark], page_width: float) -> Iterator[Stroke]:
     """A highlighter is see-through, and much wider than the page's pens."""
     own = [marks[stroke.element[0][0]] for stroke in strokes]
-    is_solid = [mark.opacity > 0.55 for mark in own]
+    is_solid = [mark.opacity > _SEE_THROUGH for mark in own]
     pen = median([s.width or 0 for s, solid in zip(strokes, is_solid, strict=True) if solid] or [np.inf])
     widest_pen = max(3 * pen, page_width / 300)
     for stroke, mark, solid in zip(strokes, own, is_solid, strict=True):
@@ -218,9 +217,8 @@ def _joined(pieces: Iterator[Stroke]) -> Iterator[Stroke]:
 def _insets(mark: Mark) -> list[TypedText] | list[Picture]:
     box = plane.box_of(mark.lines()[0])
     if mark.tag == "image":
-        return embedded_pictures(
-            next((v for key, v in mark.element.items() if key.endswith("href")), None), box
-        )
+        url = next((value for key, value in mark.element.items() if key.endswith("href")), None)
+        return embedded_pictures(url, box)
     size = length(mark.style.get("font-size"), 16) * plane.zoom(mark.matrix)
     text = " ".join(markup.content(mark.element).split())
     return [typed_text(text, box[0], box[1] - 0.9 * size, size, colour(mark.paint("fill")))]

@@ -51,10 +51,8 @@ def _keys(source: Source) -> set[str]:
 
 
 def _is_xournal(source: Source) -> bool:
-    return (
-        _root(source) in ("xournal", "MrWriter")
-        or {"content.xml", "META-INF/version"} <= source.members.keys()
-    )
+    is_archive = {"content.xml", "META-INF/version"} <= source.members.keys()
+    return is_archive or _root(source) in ("xournal", "MrWriter")
 
 
 def _is_remarkable(source: Source) -> bool:
@@ -63,9 +61,9 @@ def _is_remarkable(source: Source) -> bool:
 
 
 def _is_excalidraw(source: Source) -> bool:
-    return ("elements" in _keys(source) and "excalidraw" in source.head + source.name) or (
-        source.head.startswith("---") and "excalidraw-plugin" in source.text
-    )
+    if source.head.startswith("---"):
+        return "excalidraw-plugin" in source.text
+    return "elements" in _keys(source) and "excalidraw" in f"{source.json.get('type')} {source.name}"
 
 
 def _is_inkml(source: Source) -> bool:
@@ -86,16 +84,13 @@ def _is_pages(source: Source) -> bool:
     first = source.json[0] if source.json else []
     if not isinstance(first, dict):
         return isinstance(first, list)
-    # A list of groups, such as `extract` writes, has `strokes` too.
-    return "box" not in first and not first.keys().isdisjoint(
-        ("x", "points", "pointers", "paths", "strokes", "drawing")
-    )
+    signs = {"x", "points", "pointers", "paths", "strokes", "drawing"}
+    return bool(signs & first.keys()) and "box" not in first  # the list that `extract` writes has boxes
 
 
 def _is_csv(source: Source) -> bool:
-    return source.name.lower().endswith((".csv", ".tsv")) or bool(
-        re.search(r'(?i)\bx"?[,;\t] *"?y\b', source.head)
-    )
+    has_header = re.search(r'(?i)\bx"?[,;\t] *"?y\b', source.head) is not None
+    return has_header or source.name.lower().endswith((".csv", ".tsv"))
 
 
 def _is_svg(source: Source) -> bool:

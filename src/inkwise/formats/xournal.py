@@ -62,8 +62,7 @@ def _insets(source: Source, page: Element) -> Iterator[TypedText | Picture]:
     for element in page.iter("text", "image", "teximage"):
         with place(f"line {element.sourceline}"):
             if element.tag == "text":
-                x, y, size = _attributes(element, "x", "y", "size")
-                yield typed_text(markup.content(element), x, y, size, colour(element.get("color")))
+                yield text_of(element)
             elif element.tag == "teximage":  # a small PDF, for which its source must stand in
                 box = box_of(element)
                 yield TypedText(element.get("text", ""), box, min(box[3] - box[1], 12))
@@ -75,6 +74,11 @@ def _insets(source: Source, page: Element) -> Iterator[TypedText | Picture]:
 
 def _attributes(element: Element, *names: str) -> list[float]:
     return [float(element.get(name, "0").replace(",", ".")) for name in names]
+
+
+def text_of(element: Element) -> TypedText:
+    x, y, size = _attributes(element, "x", "y", "size")
+    return typed_text(markup.content(element), x, y, size, colour(element.get("color")))
 
 
 def box_of(element: Element) -> Box:

@@ -119,9 +119,11 @@ def _tiers(items: list[Item], kinds: list[Kind | None]) -> list[int]:
 
 
 def _item(element: Element) -> Item:
-    if element.tag in ("image", "teximage"):
-        x0, y0, x1, y1 = xournal.box_of(element)
-        return Item(element, (), plane.outline("rectangle", x0, y0, x1 - x0, y1 - y0), 0, "area")
+    if element.tag in ("image", "teximage", "text"):
+        is_text = element.tag == "text"
+        x0, y0, x1, y1 = xournal.text_of(element).box if is_text else xournal.box_of(element)
+        frame = plane.outline("rectangle", x0, y0, x1 - x0, y1 - y0)
+        return Item(element, points=frame, covers=None if is_text else "area")
     if element.tag != "stroke" or not (stroke := xournal.stroke_of(element)):
         return Item(element)
     is_paint = element.get("tool", "pen") != "pen" or stroke.colour == "#ffffff"
