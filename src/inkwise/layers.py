@@ -48,7 +48,8 @@ class Layer:
 
     def revise(self, groups: list[Found]) -> None:
         """Puts each group in the place of the one with the same strokes."""
-        self.replace([group.strokes[0] for group in groups], groups)
+        if groups:
+            self.replace([group.strokes[0] for group in groups], groups)
 
     def same(self, strokes: tuple[int, ...]) -> Found | None:
         """The group with exactly these strokes, if there is one."""

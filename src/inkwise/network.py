@@ -30,8 +30,10 @@ class GraphNetwork:
         self.edges: Floats = np.zeros((0, NEIGHBOURS, len(self.facts["edges"])), np.float32)
         self.pins: Floats = np.zeros((0, 2), np.float32)  # 1 under text or under drawing
         self._bonds: Keys = np.zeros((0, len(self.facts["edges"])), np.int64)  # a hash of the positive edges
-        self.redone: Keys = np.zeros(0, np.int64)
+        self._redone: Keys = np.zeros(0, np.int64)
         self._rebonded = np.zeros((0, len(self.facts["edges"])), np.bool_)
+        self._turned = np.zeros((0, len(self.facts["nodes"])), np.bool_)
+        self._places: Keys = np.zeros(0, np.int64)  # scratch for `among`
         self._shapes: Floats = np.zeros((0, SHAPE_FEATURES), np.float32)
         self._links = np.zeros((0, NEIGHBOURS, self.facts["link_width"]), np.float16)
         stages = len(self._layers) + 1
@@ -39,10 +41,22 @@ class GraphNetwork:
         self._messages = np.zeros((0, stages, self.facts["message_width"]), np.float16)
 
     def update(self, added: Keys, sampled: Sampled, removed: Keys, pinned: Keys, pins: Floats) -> Keys:
-        """Applies an edit, with new `pins` for the `pinned`. Returns the strokes whose logits were redone."""
+        """Applies an edit, with `pins` for the `pinned`, added strokes among them. Returns the strokes whose logits were redone."""
         graph = self.graph
-        keys = np.union1d(graph.update(added, sampled.samples, sampled.boxes, removed), pinned)
-        for name in ("nodes", "edges", "pins", "_bonds", "_shapes", "_links", "_states", "_messages"):
+        keys = graph.update(added, sampled.samples, sampled.boxes, removed)
+        if len(pinned) > len(added):
+            keys = np.union1d(keys, pinned)
+        for name in (
+            "nodes",
+            "edges",
+            "pins",
+            "_bonds",
+            "_places",
+            "_shapes",
+            "_links",
+            "_states",
+            "_messages",
+        ):
             setattr(self, name, with_room(getattr(self, name), len(graph.alive)))
         self._shapes[added], self.pins[pinned] = sampled.shapes, pins
         whole = len(keys) == len(graph.keys)
@@ -55,15 +69,16 @@ class GraphNetwork:
 
         moved = self._run(0, keys, encode)
         for stage, layer in enumerate(self._layers):
-            keys = keys if whole else np.union1d(keys, graph.readers(moved))
+            keys = keys if whole else graph.readers(moved, keys)
             moved = self._run(stage + 1, keys, lambda chunk: layer(**self._inputs(stage, chunk)))  # noqa: B023
-        keys = keys if whole else np.union1d(keys, graph.readers(moved))
+        keys = keys if whole else graph.readers(moved, keys)
+        before = self.nodes[keys] > 0
         for start in range(0, len(keys), CHUNK):
             chunk = keys[start : start + CHUNK]
             self.nodes[chunk], self.edges[chunk] = self._decode(**self._inputs(len(self._layers), chunk))
         bonds = ((self.edges[keys] > 0) * np.square(graph.neighbours[keys, :, None] + 977)).sum(axis=1)
-        self.redone, self._rebonded = keys, bonds != self._bonds[keys]
-        self._bonds[keys] = bonds
+        self._redone, self._rebonded = keys, bonds != self._bonds[keys]
+        self._bonds[keys], self._turned = bonds, before != (self.nodes[keys] > 0)
         return keys
 
     def node(self, name: str) -> Floats:
@@ -72,9 +87,13 @@ class GraphNetwork:
     def edge(self, level: str) -> Floats:
         return self.edges[..., self.facts["edges"].index(level)]
 
+    def turned(self, name: str) -> set[int]:
+        """The strokes for which the last update changed the sign of that logit."""
+        return set(self._redone[self._turned[:, self.facts["nodes"].index(name)]].tolist())
+
     def rebonded(self, level: str) -> set[int]:
         """The strokes that the last update gave other partners at that level."""
-        return set(self.redone[self._rebonded[:, self.facts["edges"].index(level)]].tolist())
+        return set(self._redone[self._rebonded[:, self.facts["edges"].index(level)]].tolist())
 
     def partners(self, level: str, strokes: set[int], above: float = 0) -> set[int]:
         """The strokes, and the neighbours that they are bound to."""
@@ -82,18 +101,18 @@ class GraphNetwork:
         keys = keys[self.graph.alive[keys]]
         return strokes.union(self.graph.neighbours[keys][self.edge(level)[keys] > above].tolist())
 
-    def among(self, keys: Keys) -> tuple[Keys, Keys, Floats]:
-        """The edges among the sorted keys: from which place, to which place, and the logits."""
-        neighbours = self.graph.neighbours[keys]
-        places = np.full(len(self.graph.alive), -1)
-        places[keys] = np.arange(len(keys))
-        rows, slots = ((places[neighbours] >= 0) & (neighbours != keys[:, None])).nonzero()
-        return rows, places[neighbours[rows, slots]], self.edges[keys[rows], slots]
+    def among(self, level: str, keys: Keys, apart: Keys | None = None) -> tuple[Keys, Keys, Floats]:
+        """The edges among the keys, between those that differ in `apart`: both places, and the logits."""
+        self._places[keys] = np.arange(1, len(keys) + 1)
+        places = self._places.take(self.graph.neighbours[keys]) - 1
+        self._places[keys] = 0
+        apart = np.arange(len(keys)) if apart is None else apart
+        edges = ((places >= 0) & (apart.take(places) != apart[:, None])).ravel().nonzero()[0]
+        return edges // NEIGHBOURS, places.take(edges), self.edge(level)[keys].take(edges)
 
     def cluster(self, level: str, keys: Keys, units: Keys, within: Keys | None = None) -> list[Part]:
         """Groups the sorted keys, keeping each of the `units` whole and never joining across `within`."""
-        a, b, logits = self.among(keys)
-        scores = logits[:, self.facts["edges"].index(level)]
+        a, b, scores = self.among(level, keys, units)
         if within is not None:
             inside = within[a] == within[b]
             a, b, scores = a[inside], b[inside], scores[inside]

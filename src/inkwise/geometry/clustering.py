@@ -18,26 +18,20 @@ def agglomerate(units: Keys, a: Keys, b: Keys, scores: NDArray[np.floating], lev
     Returns a row of labels for each of the falling `levels`: clusters join while the mean score of the edges
     between them is above the level.
     """
-    count = int(units.max()) + 1
     a, b = units[a], units[b]
-    between = a != b
-    a, b, weights = a[between], b[between], scores[between].astype(np.float64)
-    ends, others = np.concatenate([a, b]), np.concatenate([b, a])
-    by_end = np.argsort(ends, kind="stable")
-    starts = np.searchsorted(ends[by_end], np.arange(count + 1))
-    strongest = np.argsort(-weights, kind="stable")
-    state = np.array([np.arange(count), np.arange(count), np.ones(count, np.int64), np.full(count, -1)])
-    ranked = a[strongest], b[strongest], weights[strongest]
-    adjacent = starts, others[by_end], np.concatenate([weights, weights])[by_end]
-    rows = []
-    for level in levels:
-        _join(*ranked, *adjacent, float(level), state)
-        rows.append(state[0, units])
-    return np.array(rows)
+    between = (a != b).nonzero()[0]
+    a, b, scores = a[between], b[between], scores[between].astype(np.float64)
+    hopeful = (scores > levels[-1]).nonzero()[0]
+    labels = np.empty((len(levels), int(units.max()) + 1), np.int64)
+    scratch = np.empty((4, labels.shape[1]), np.int64), np.empty(2 * len(a), np.int64)
+    _join(a, b, scores, hopeful[np.argsort(-scores[hopeful])], np.array(levels, np.float64), *scratch, labels)
+    return labels[:, units]
 
 
 def parts_of(keys: Keys, labels: Keys) -> list[Part]:
     """The keys gathered by label, each part in the order given."""
+    if labels.min() == labels.max():
+        return [tuple(keys.tolist())]
     parts: dict[int, list[int]] = {}
     for key, label in zip(keys.tolist(), labels.tolist(), strict=True):
         parts.setdefault(label, []).append(key)
@@ -56,36 +50,46 @@ def labels_of(keys: Keys, parts: Sequence[Part]) -> Keys:
 def _join(
     a: Keys,
     b: Keys,
-    weights: NDArray[np.float64],
-    starts: Keys,
-    others: Keys,
     scores: NDArray[np.float64],
-    level: float,
-    state: Keys,
+    strongest: Keys,
+    levels: NDArray[np.float64],
+    nodes: Keys,
+    next_end: Keys,
+    rows: Keys,
 ) -> None:
-    labels, ring, sizes, refused = state[0], state[1], state[2], state[3]
-    for node in range(len(refused)):
-        refused[node] = -1
-    for edge in range(len(a)):
-        if weights[edge] <= level:
-            break
-        small, large = labels[a[edge]], labels[b[edge]]
-        if sizes[small] > sizes[large]:
-            small, large = large, small
-        if small == large or refused[small] == large:
-            continue
-        surplus, node = 0.0, small
-        for _ in range(sizes[small]):
-            for slot in range(starts[node], starts[node + 1]):
-                if labels[others[slot]] == large:
-                    surplus += scores[slot] - level
-            node = ring[node]
-        if surplus <= 0:
-            refused[small] = large
-            continue
-        for _ in range(sizes[small]):
-            labels[node] = large
-            node = ring[node]
-        ring[small], ring[large] = ring[large], ring[small]
-        sizes[large] += sizes[small]
-        refused[large] = -1
+    # A cluster is a ring of nodes. A node's edges are a linked list of ends, two to an edge.
+    ring, sizes, refused, first_end = nodes[0], nodes[1], nodes[2], nodes[3]
+    for node in range(len(ring)):
+        rows[0, node], ring[node], sizes[node], first_end[node] = node, node, 1, -1
+    for end in range(len(next_end)):
+        node = b[end // 2] if end % 2 else a[end // 2]
+        next_end[end], first_end[node] = first_end[node], end
+    for row in range(len(levels)):
+        labels, level = rows[row], levels[row]
+        for node in range(len(ring)):
+            labels[node], refused[node] = rows[max(row - 1, 0), node], -1
+        for edge in strongest:
+            if scores[edge] <= level:
+                break
+            small, large = labels[a[edge]], labels[b[edge]]
+            if sizes[small] > sizes[large]:
+                small, large = large, small
+            if small == large or refused[small] == large:
+                continue
+            surplus, node = 0.0, small
+            for _ in range(sizes[small]):
+                end = first_end[node]
+                while end >= 0:
+                    if labels[a[end // 2] + b[end // 2] - node] == large:
+                        surplus += scores[end // 2] - level
+                    end = next_end[end]
+                node = ring[node]
+            if surplus <= 0:
+                refused[small] = large
+                continue
+            for _ in range(sizes[small]):
+                labels[node] = large
+                node = ring[node]
+            ring[small], ring[large] = ring[large], ring[small]
+            sizes[large] += sizes[small]
+            refused[large] = -1

@@ -76,7 +76,7 @@ class NeighbourGraph:
             asked[
                 self.keys.take(np.searchsorted(self.keys, edited)[:, None] + np.arange(-2, 3), mode="clip")
             ] = True
-            _mark_within_reach(self.keys, self.boxes, self._reach, added, asked)
+            _mark_within_reach(self.keys, self.samples, self.boxes, self.sizes, self._reach, added, asked)
         queries = asked.nonzero()[0]
         places = self.ranks[queries, None] + ORDER_STEPS
         rows = np.repeat(queries[:, None], NEIGHBOURS, axis=1)
@@ -89,16 +89,21 @@ class NeighbourGraph:
         self.neighbours[queries], self._reach[queries] = rows, distances[:, -1]
         return changed
 
-    def readers(self, keys: Keys) -> Keys:
-        """Those of the keys that are alive, and the strokes that have one of the keys as a neighbour."""
+    def readers(self, keys: Keys, also: Keys | None = None) -> Keys:
+        """The strokes that have one of the keys as a neighbour, the living keys themselves, and `also`."""
         marked = np.zeros(len(self.alive), np.bool_)
         marked[keys] = True
         found = marked & self.alive
+        if also is not None:
+            found[also] = True
         _mark_readers(self.keys, self.neighbours, marked, found)
         return found.nonzero()[0]
 
     def box(self, keys: Sequence[int]) -> Box:
-        return union_box(self.boxes.take(keys, axis=0).tolist())
+        boxes = self.boxes.take(keys, axis=0)
+        return union_box(
+            boxes.tolist() if len(keys) < 24 else [boxes.min(axis=0).tolist(), boxes.max(axis=0).tolist()]
+        )
 
     def _index(self, added: Keys, boxes: NDArray[np.float64]) -> None:
         if len(added) > BUCKET:
@@ -133,13 +138,29 @@ def _mark_readers(keys: Keys, neighbours: Keys, marked: NDArray[np.bool_], found
 
 
 @compiled
+def _distance(
+    samples: Points, boxes: NDArray[np.float64], sizes: NDArray[np.float64], key: int, other: int
+) -> float:
+    small, large = (key, other) if sizes[key] < sizes[other] * CLEARLY else (other, key)
+    # The last two terms rank strokes that all touch, and strokes that tie.
+    apart = abs(boxes[key, 0] - boxes[other, 0]) + abs(boxes[key, 1] - boxes[other, 1])
+    return float(stroke_gap(samples, small, large)[0] + 0.01 * apart) * (1 + 1e-6 * (other % 1024))
+
+
+@compiled
 def _mark_within_reach(
-    keys: Keys, boxes: NDArray[np.float64], reach: NDArray[np.float64], added: Keys, found: NDArray[np.bool_]
+    keys: Keys,
+    samples: Points,
+    boxes: NDArray[np.float64],
+    sizes: NDArray[np.float64],
+    reach: NDArray[np.float64],
+    added: Keys,
+    found: NDArray[np.bool_],
 ) -> None:
     for new in added:
         for key in keys:
-            if _box_gap(boxes, key, boxes, new) <= reach[key]:
-                found[key] = True
+            if not found[key] and _box_gap(boxes, key, boxes, new) <= reach[key]:
+                found[key] = _distance(samples, boxes, sizes, key, new) <= reach[key]
 
 
 @compiled
@@ -176,10 +197,7 @@ def _find_nearest(
                 ):
                     continue
                 tries += 1
-                small, large = (key, other) if sizes[key] < sizes[other] * CLEARLY else (other, key)
-                # The last two terms rank strokes that all touch, and strokes that tie.
-                apart = abs(boxes[key, 0] - boxes[other, 0]) + abs(boxes[key, 1] - boxes[other, 1])
-                distance = (stroke_gap(samples, small, large)[0] + 0.01 * apart) * (1 + 1e-6 * (other % 1024))
+                distance = _distance(samples, boxes, sizes, key, other)
                 slot = NEIGHBOURS
                 while slot > IN_ORDER and distance < distances[row, slot - 1]:
                     slot -= 1

@@ -68,3 +68,16 @@ THEMES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
         ),
     ),
 }
+
+IN_THE_SKY = _names(
+    "cloud, sun, moon, star, bird, airplane, helicopter, rain, rainbow, lightning, hot air balloon, "
+    "butterfly, bee, light bulb, clock, picture frame, hat, mountain"
+)
+ON_THE_GROUND = _names(
+    "grass, bush, pond, river, ocean, flower, fish, car, skateboard, shoe, crab, dog, table"
+)
+LARGE = _names(
+    "tree, palm tree, house, barn, castle, church, hospital, skyscraper, lighthouse, windmill, mountain, ocean, "
+    "river, bridge, fence, table, bed, couch, dresser, bench, bathtub, oven, stove, piano, stairs, door, bus, "
+    "truck, train, car, sailboat, cruise ship, elephant, giraffe, whale, tent, swing set, person, rainbow"
+)

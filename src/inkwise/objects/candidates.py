@@ -57,8 +57,8 @@ class Candidates:
 
 
 def propose(network: GraphNetwork, keys: Keys) -> Candidates:
-    a, b, logits = network.among(keys)
-    scores = logits[:, 0].clip(-7, 7).astype(np.float64)
+    a, b, logits = network.among("object", keys)
+    scores = logits.clip(-7, 7).astype(np.float64)
     labels = agglomerate(np.arange(len(keys)), a, b, scores, LEVELS)
     firsts = np.empty_like(labels)
     for level, row in zip(firsts, labels, strict=True):

@@ -19,20 +19,29 @@ BARB = cmath.rect(1, 2.65)
 def fit_connector(lines: Sequence[Points]) -> tuple[str, dict[str, Any]]:
     """`arrow` or `line`, with `points` from tail to tip, and a polyline for the `head` and any `tail` head."""
     strokes = list(resample_all(*pack(lines), SAMPLES).view(np.complex128)[..., 0])
-    strokes.sort(key=lambda stroke: -abs(stroke[-1] - stroke[0]))
-    path, spare = _chain(strokes[0], strokes[1:])
+    # A head can be wider than its shaft is long, but it is bent, and seldom drawn first.
+    fitness = [abs(stroke[-1] - stroke[0]) ** 3 / (_length(stroke) ** 2 + 1e-200) for stroke in strokes]
+    fitness[0] *= 1.5
+    path, spare = _chain(strokes.pop(int(np.argmax(fitness))), strokes)
     heads = [0.0, 0.0]  # their sizes, at the start and at the end
-    for end in (0, 1):
-        path, heads[1 - end] = _without_head(path)
-        path = path[::-1]
-    length = _length(path)
+    tips = [path[:1], path[-1:]]
     for stroke in spare:
-        to_start, to_end = (float(np.abs(stroke - tip).mean()) for tip in (path[0], path[-1]))
-        size = float(np.abs(stroke - stroke.mean()).max()) * 1.6
-        if min(to_start, to_end) < 2 * size:
-            heads[to_end < to_start] = max(heads[to_end < to_start], size)
+        gaps = [float(np.abs(stroke - tip).mean()) for tip in (path[0], path[-1])]
+        size, end = float(np.abs(stroke - stroke.mean()).max()) * 1.6, int(gaps[1] < gaps[0])
+        retraces = np.abs(stroke[::8, None] - path).min(axis=1).max() < size * 0.15
+        if gaps[end] < 2 * size and not retraces:
+            heads[end], tips[end] = max(heads[end], size), np.concatenate([tips[end], stroke])
+    has_own_head = any(heads)
+    for end in (1, 0):
+        shaft, size = _without_head(path, may_be_hook=end == 0 or has_own_head)
+        heads[end] = max(heads[end], size)
+        if not size and len(tips[end]) > 1:  # a head may stand off from the shaft
+            onward = cmath.exp(1j * cmath.phase(shaft[-1] - shaft[-SAMPLES // 4]))
+            shaft = np.append(shaft, shaft[-1] + onward * ((tips[end] - shaft[-1]) / onward).real.max())
+        path = shaft[::-1]
     if heads[0] > heads[1]:
         path, heads = path[::-1], heads[::-1]
+    length = _length(path)
     line = shapely.simplify(shapely.linestrings(_rows(path)), length * 0.03, preserve_topology=False)
     points = shapely.get_coordinates(line)
     geometry: dict[str, Any] = {"points": points.tolist()}
@@ -79,13 +88,15 @@ def _chain(path: Path, others: list[Path]) -> tuple[Path, list[Path]]:
     return path, others
 
 
-def _without_head(path: Path) -> tuple[Path, float]:
+def _without_head(path: Path, may_be_hook: bool) -> tuple[Path, float]:
     """Cuts off a head drawn without lifting the pen, which starts where the path first doubles back."""
     steps = path[2:] - path[:-2]
     turns = np.abs(np.angle(steps[2:] * steps[:-2].conj()))
     span = float(np.abs(path - path[0]).max())
     for sharp in np.flatnonzero(turns > 1.95) + 2:
         size = float(np.abs(path[sharp:] - path[sharp]).max())
-        if sharp > len(path) / 4 and 0.04 * span < size < 0.55 * span:
+        # The hook that a landing pen leaves goes one way; a head also comes back.
+        is_head = not may_be_hook or _length(path[sharp:]) > 2.2 * size
+        if is_head and sharp > len(path) / 4 and 0.04 * span < size < 0.55 * span:
             return path[: sharp + 1], size
     return path, 0.0

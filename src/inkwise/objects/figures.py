@@ -17,7 +17,9 @@ def update_figures(
     tied = corrections.ties.get("figure", {})
     if not objects.owner and not figures.owner and not tied:
         return
-    seeds = edited | objects.changed() | lines.changed() | network.rebonded("figure")
+    seeds = (
+        edited | objects.changed() | lines.changed() | network.rebonded("figure") | network.turned("figure")
+    )
     region = objects.widen(lines.widen(network.partners("figure", seeds)))
     region = objects.widen(lines.widen(figures.widen(corrections.tied_to("figure", region))))
     inside = network.node("figure")

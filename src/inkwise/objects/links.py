@@ -1,15 +1,21 @@
 """What each connector joins, and which shape or connector a block of text labels."""
 
+import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import numpy as np
+import shapely
 
 from inkwise.analysis import GroupType
 from inkwise.geometry.neighbours import NeighbourGraph, as_keys
+from inkwise.geometry.polylines import arc_lengths
 from inkwise.ink import Box, Points
 from inkwise.layers import Found, Layer
+
+MAX_LABEL_STROKES = 400
+MAX_TAG_STROKES = 40  # beside a connector
 
 
 def update_links(layers: Mapping[GroupType, Layer], graph: NeighbourGraph) -> None:
@@ -17,68 +23,76 @@ def update_links(layers: Mapping[GroupType, Layer], graph: NeighbourGraph) -> No
     objects, blocks = layers["object"], layers["block"]
     if not objects.owner and not objects.lost:
         return
-    changed = as_keys(objects.changed())
-    near = {group.strokes[0] for group in blocks.found.values()}
-    if len(changed):
+    near = set(blocks.found)
+    if len(changed := as_keys(objects.changed())):
         near.update(g.strokes[0] for layer in (objects, blocks) for g in layer.linking_to(changed.tolist()))
         near.update(graph.readers(changed).tolist(), graph.neighbours[changed].ravel().tolist())
     connectors = [group for group in objects.holding(near) if group.category == "connector"]
-    labels = blocks.holding(near)
-    keys = as_keys([key for group in (*connectors, *labels) for key in group.strokes])
-    if not len(keys):
+    labels = [block for block in blocks.holding(near) if len(block.strokes) <= MAX_LABEL_STROKES]
+    if not connectors and not labels:
         return
     # A large shape is seldom among a letter's nearest strokes, but the letter is among the shape's.
-    readers = graph.readers(keys)
-    drawn = np.array([key in objects.owner for key in readers.tolist()])
-    pairs = [
-        (key, row)
-        for key, row in zip(readers[drawn].tolist(), graph.neighbours[readers[drawn]].tolist(), strict=True)
-    ]
     seen_by = defaultdict(list)
-    for key, row in pairs:
-        for other in row:
+    readers = graph.readers(as_keys([key for group in (*connectors, *labels) for key in group.strokes]))
+    for key in objects.owner.keys() & readers.tolist():
+        for other in graph.neighbours[key].tolist():
             seen_by[other].append(key)
 
     def beside(group: Found) -> list[Found]:
-        around = set(graph.neighbours.take(group.strokes, axis=0).ravel().tolist())
-        around.update(*(seen_by[key] for key in group.strokes if key in seen_by))
-        return [
-            other for other in objects.holding(sorted(around & objects.owner.keys())) if other is not group
-        ]
+        around = objects.owner.keys() & graph.neighbours.take(group.strokes, axis=0).ravel().tolist()
+        around.update(*(seen_by[key] for key in seen_by.keys() & group.strokes))
+        return [other for other in objects.holding(sorted(around)) if other is not group]
 
-    objects.revise([_attached(group, beside(group), graph) for group in connectors])
-    blocks.revise([replace(group, label_of=_labelled(group, beside(group), graph)) for group in labels])
+    objects.revise([_attached(group, beside, graph) for group in connectors])
+    labelled = [(block, _labelled(block, beside(block), graph)) for block in labels]
+    blocks.revise([replace(block, label_of=target) for block, target in labelled if target != block.label_of])
 
 
-def _attached(connector: Found, others: list[Found], graph: NeighbourGraph) -> Found:
-    assert connector.geometry is not None
-    path = np.array(connector.geometry["points"])
-    length = float(np.hypot(*np.diff(path, axis=0).T).sum())
-    nodes = [other for other in others if other.category in ("shape", "thing")]
-    ends = []
-    for tip in (path[0], path[-1]):
-        ranked = sorted((_gap(tip, node, graph), node.strokes[0], _diagonal(node.box)) for node in nodes)
-        ends.append(
-            [
-                (gap, key)
-                for gap, key, size in ranked
-                if gap < min(0.6 * length, 0.35 * size) + 0.1 * min(length, size)
-            ]
-        )
-    # A short arrow is near the same shape at both ends: the end with less to lose takes its second choice.
-    if (
-        ends[0]
-        and ends[1]
-        and ends[0][0][1] == ends[1][0][1]
-        and np.hypot(*(path[-1] - path[0])) > 0.7 * length
-    ):
+def _attached(connector: Found, beside: Callable[[Found], list[Found]], graph: NeighbourGraph) -> Found:
+    path, others = _path(connector), beside(connector)
+    ends = [_reached(tip, path, others, graph) for tip in (path[0], path[-1])]
+    # An arrow that ends on the side of another leads where that one does.
+    for other in others if connector.name == "arrow" else ():
+        if other.category == "connector" and other.name == "arrow":
+            joined = _path(other)
+            gap = _gap(path[-1], joined[None])
+            nearest = ends[1][0][0] if ends[1] else 0.3 * min(arc_lengths(path)[-1], arc_lengths(joined)[-1])
+            if gap < 0.5 * nearest and gap < 0.5 * np.hypot(*(path[-1] - joined[0])):
+                ends[1] = _reached(joined[-1], joined, beside(other), graph) or ends[1]
+                break
+    # A short, straight arrow is near the same shape at both ends: the farther end takes its second choice.
+    is_straight = np.hypot(*(path[-1] - path[0])) > 0.7 * arc_lengths(path)[-1]
+    if is_straight and ends[0] and ends[1] and ends[0][0][1] == ends[1][0][1]:
         ends[ends[1][0][0] > ends[0][0][0]].pop(0)
     start, end = (choices[0][1] if choices else None for choices in ends)
     return replace(connector, from_=start, to=end)
 
 
+def _reached(
+    tip: Points, path: Points, others: list[Found], graph: NeighbourGraph
+) -> list[tuple[float, int]]:
+    """The objects that this end of the path may be meant to touch, nearest first, with their gaps."""
+    length, reached = float(arc_lengths(path)[-1]), []
+    for other in others:
+        if other.category in ("shape", "thing") or other.name == "ring":
+            x0, y0, x1, y1 = other.box
+            size = _diagonal(other.box)
+            reach = min(0.8 * length, 0.5 * size) + 0.1 * min(length, size)
+            if max(x0 - tip[0], tip[0] - x1, y0 - tip[1], tip[1] - y1) < reach:
+                gap = _gap(tip, graph.samples.take(other.strokes, axis=0))
+                reached += [(gap, other.strokes[0])] if gap < reach else []
+    return sorted(reached)
+
+
+def _path(group: Found) -> Points:
+    assert group.geometry is not None
+    return np.array(group.geometry["points"])
+
+
 def _labelled(block: Found, others: list[Found], graph: NeighbourGraph) -> int | None:
-    """The smallest shape round the block, unless a connector runs close by it inside that shape."""
+    """The shape that fits round the block, or else a connector close by, or else any shape round it."""
+    if not others:
+        return None
     x0, y0, x1, y1 = block.box
     centre, half = np.array([x0 + x1, y0 + y1]) / 2, np.array([x1 - x0, y1 - y0]) / 2
     letter = float(np.median(graph.sizes.take(block.strokes)))
@@ -101,7 +115,7 @@ def _labelled(block: Found, others: list[Found], graph: NeighbourGraph) -> int |
             other.strokes[0],
         )
         for other in others
-        if other.category == "connector" and len(block.strokes) <= 40
+        if other.category == "connector" and len(block.strokes) <= MAX_TAG_STROKES
     ]
     if gaps and min(gaps)[0] < 2 * letter:
         return min(gaps)[1]
@@ -109,15 +123,14 @@ def _labelled(block: Found, others: list[Found], graph: NeighbourGraph) -> int |
 
 
 def _encloses(shape: Found, point: Points) -> bool:
-    assert shape.geometry is not None
-    ring = np.array(shape.geometry["points"]) - point
+    ring = _path(shape) - point
     sides = ring[:-1, 0] * ring[1:, 1] - ring[:-1, 1] * ring[1:, 0]
     return bool((sides >= 0).all() or (sides <= 0).all())
 
 
-def _gap(point: Points, group: Found, graph: NeighbourGraph) -> float:
-    return float(np.hypot(*(graph.samples.take(group.strokes, axis=0) - point).T).min())
+def _gap(point: Points, lines: Points) -> float:
+    return float(shapely.distance(shapely.linestrings(lines), shapely.points(point)).min())
 
 
 def _diagonal(box: Box) -> float:
-    return float(np.hypot(box[2] - box[0], box[3] - box[1]))
+    return math.hypot(box[2] - box[0], box[3] - box[1])

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -30,6 +31,15 @@ class Corpus:
     shares: dict[str, list[float]] = field(default_factory=dict)  # how often to draw each of those two
     phrases: list[list[Phrase]] = field(default_factory=list)  # by page, so in one hand
     alphabets: dict[str, list[list[Glyph]]] = field(default_factory=dict)  # by script, then by writer
+
+    @cached_property
+    def grouped(self) -> list[Sketch]:
+        """The pages with lines or figures marked, which are few and so are drawn more often."""
+        return [
+            page
+            for page in self.notes + self.diagrams
+            if page.labels[:, [Column.LINE, Column.FIGURE]].max() >= 0
+        ]
 
     def symbols(self) -> list[list[Points]]:
         """Pieces of real diagrams, which are drawing but no nameable thing."""

@@ -24,7 +24,7 @@ STROKE_LEVELS = {
     Column.WORD: 1.0,
     Column.LINE: 1.0,
     Column.BLOCK: 0.3,
-    Column.FIGURE: 0.3,
+    Column.FIGURE: 0.6,
 }  # weights in the loss
 
 
@@ -38,7 +38,9 @@ class Batch(NamedTuple):
 def train_strokes(corpus: Corpus, out: Path, steps: int, seed: int) -> None:
     """Writes strokes/: text or drawing, and which neighbours share a word, line, block or figure."""
     torch.manual_seed(seed)
-    model = GraphNet(["text", "mark", "figure"], [level.name.lower() for level in STROKE_LEVELS], layers=4)
+    model = GraphNet(
+        ["text", "mark", "figure", "thing"], [level.name.lower() for level in STROKE_LEVELS], layers=4
+    )
     batch_at = _batches(lambda pen: mixed_page(pen, corpus), seed, pool=steps * 12)
 
     def loss_at(step: int) -> Tensor:
@@ -50,6 +52,7 @@ def train_strokes(corpus: Corpus, out: Path, steps: int, seed: int) -> None:
         loss = 2 * _binary_loss(nodes[:, 0], text == 1, (text != UNKNOWN) & free)
         loss += 0.1 * _binary_loss(nodes[:, 1], role == Role.MARK, role >= 0)
         loss += 0.2 * _binary_loss(nodes[:, 2], figure >= 0, figure != UNKNOWN)
+        loss += 0.1 * _binary_loss(nodes[:, 3], role == Role.THING, role >= 0)
         for index, (level, weight) in enumerate(STROKE_LEVELS.items()):
             loss += weight * _edge_loss(edges[..., index], batch, level)
         return loss

@@ -15,15 +15,16 @@ from inkwise.training.sketch import Column, Sketch
 def mixed_page(pen: Pen, corpus: Corpus) -> Sketch:
     """A page of any sort, perhaps unfinished."""
     luck = pen.rng.random()
-    lined = [page for page in corpus.notes + corpus.diagrams if page.labels[:, Column.LINE].max() >= 0]
-    if luck < 0.03 and lined:
-        page = excerpt(pen, pen.pick(lined), 200)
+    if luck < 0.04 and corpus.grouped:
+        page = excerpt(pen, pen.pick(corpus.grouped), 200)
     elif luck < 0.16 and corpus.notes:
         page = _real(pen, corpus, "notes")
     elif luck < 0.35 and corpus.diagrams:
         page = _real(pen, corpus, "diagrams")
     elif luck < 0.66 and corpus.doodles:
         page = scene(pen, corpus.doodles, most=pen.pick((1, 9, 9, 12)))
+        # Whether far-apart doodles are one picture is for the pages of notes to teach.
+        page = page.unsure(Column.FIGURE) if pen.chance(0.85) else page
     elif luck < 0.74:
         page = _diagram(Hand(pen, corpus))
     else:
@@ -37,7 +38,7 @@ def drawing_page(pen: Pen, corpus: Corpus) -> Sketch:
     """The drawing strokes of a scene, a diagram or a page of notes."""
     luck = pen.rng.random()
     if luck < 0.76 and corpus.doodles:
-        page = scene(pen, corpus.doodles, most=pen.pick((1, 5, 9, 9, 9, 12)))
+        page = scene(pen, corpus.doodles, most=pen.pick((1, 1, 5, 9, 9, 9, 12)))
     elif luck < 0.80 and corpus.diagrams:
         page = _real(pen, corpus, "diagrams")
     elif luck < 0.94:

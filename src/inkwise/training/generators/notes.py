@@ -164,7 +164,7 @@ def doodles(hand: Hand) -> Sketch:
     pen = hand.pen
     if hand.corpus.doodles is None:
         return construction(hand)
-    drawing = scene(pen, hand.corpus.doodles, most=pen.pick((1, 1, 1, 2, 4)))
+    drawing = scene(pen, hand.corpus.doodles, most=pen.pick((1, 1, 1, 1, 2, 3)))
     size = pen.spread(2.5, 22) / np.ptp(drawing.bounds(), axis=0).max()
     return annotated(hand, drawing.moved((0, 0), size), pen.pick((0, 0, 1, 3)))
 
@@ -180,7 +180,7 @@ DRAWN = (plot, plot, table, construction, construction, construction, doodles, d
 
 def notes_page(pen: Pen, corpus: Corpus) -> Sketch:
     hand = Hand(pen, corpus)
-    figures, budget = pen.pick((0.15, 0.4, 0.4, 0.7)), pen.spread(25, 200)
+    figures, budget = pen.pick((0.15, 0.4, 0.5, 0.85)), pen.spread(30, 200)
     parts: list[Sketch] = []
     y = 0.0
     while sum(map(len, parts)) < budget:
@@ -192,9 +192,9 @@ def notes_page(pen: Pen, corpus: Corpus) -> Sketch:
         part = make(hand)
         if pen.chance(0.04) and make in WRITTEN:
             part = part.moved((0, 0), rotation(pen.rng.normal(0, 0.35)))
-        if parts and pen.chance(0.3) and parts[-1].bounds()[1][0] < 45:
+        if parts and pen.chance(0.35) and parts[-1].bounds()[1][0] < 45:
             low, high = parts[-1].bounds()
-            part = part.placed((high[0] + pen.spread(3.5, 10), low[1] + pen.between(-0.5, 3)), (0, 0))
+            part = part.placed((high[0] + pen.spread(3, 12), low[1] + pen.between(-0.5, 3)), (0, 0))
         else:
             part = part.placed((pen.between(0, 8 if make in DRAWN else 2), y), (0, 0))
         y = max(y, part.bounds()[1][1] + hand.leading * pen.spread(0.6, 1.8))

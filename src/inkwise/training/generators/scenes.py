@@ -5,14 +5,15 @@ import numpy as np
 from inkwise.geometry.polylines import bounds, resample
 from inkwise.ink import Points
 from inkwise.knowledge.themes import THEMES
-from inkwise.training.generators.pen import Pen, fit, rotation
+from inkwise.training.generators.pen import Pen, fit, heading, rotation
 from inkwise.training.generators.people import person
 from inkwise.training.quickdraw import QuickDraw
 from inkwise.training.sketch import Column, Role, Sketch
 
 SURFACES = ("table", "table", "bed", "couch", "bench", "dresser", "chair", "basket", "mountain", "stove")
 WIDE = ("ocean", "grass", "river", "mountain", "fence", "table", "bridge", "rain")
-RELATIONS = ("apart",) * 6 + ("beside",) * 3 + ("on",) * 2 + ("in",) * 2 + ("over",) * 2 + ("held",) * 2
+SMALL = ("on", "on", "in", "in", "in", "held", "held", "atop")  # how a small thing lies to a larger one
+LARGE = ("apart",) * 7 + ("beside",) * 4 + ("over",) * 2 + ("under",)
 
 
 def visible(line: Points, shown: np.ndarray) -> list[Points]:
@@ -21,34 +22,57 @@ def visible(line: Points, shown: np.ndarray) -> list[Points]:
     return [line[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True) if b - a > 1]
 
 
-def doodle(pen: Pen, doodles: QuickDraw, name: str | None = None) -> Sketch:
-    """One object, about 1 across. Its NAME is a Quick, Draw! class, or the number after the last for a person."""
+def doodle(pen: Pen, doodles: QuickDraw, name: str | None = None, simple: bool = False) -> Sketch:
+    """One object, about 1 across. Its NAME is a Quick, Draw! class, or the one after the last: person."""
+    classes = doodles.classes
     if name == "person" and pen.chance(0.85):
-        lines, label = person(pen, doodles), len(doodles.classes)
+        lines, label = person(pen, doodles), len(classes)
     else:
         name = "yoga" if name == "person" else name
-        label = (
-            doodles.classes.index(name) if name in doodles.classes else pen.count(0, len(doodles.classes) - 1)
-        )
-        lines = doodles.sample(label, pen.rng)
-        if len(lines) > 24 or (len(lines) > 7 and pen.chance(0.35)):  # things in scenes are simpler
-            lines = min(lines, doodles.sample(label, pen.rng), key=len)[:40]
-    return Sketch.drawing(fit(lines, (0, 0), 1), Role.THING, label)
+        label = classes.index(name) if name in classes else pen.count(0, len(classes) - 1)
+        samples = [doodles.sample(label, pen.rng) for _ in range(3 if simple else pen.pick((1, 1, 2)))]
+        lines = (min if simple or pen.chance(0.6) else max)(samples, key=len)[:40]
+    lines = fit(lines, (0, 0), 1)
+    return Sketch.drawing(
+        _laboured(pen, lines) if not simple and pen.chance(0.12) else lines, Role.THING, label
+    )
+
+
+def _laboured(pen: Pen, lines: list[Points]) -> list[Points]:
+    """As someone with more time draws it: in shorter strokes, going over lines, or with some shading."""
+    style, drawn = pen.count(0, 2), []
+    for line in lines:
+        if style == 0 and len(line) > 5 and pen.chance(0.6):
+            cut = pen.count(2, len(line) - 3)
+            drawn += [line[: cut + 1], line[cut:][:: pen.sign()] + pen.near((0, 0), 0.008)]
+        else:
+            again = style == 1 and pen.chance(0.3)
+            drawn += [line, pen.wobble(line, 0.012)] if again else [line]
+    if style == 2:
+        start, along = pen.pick(list(pen.pick(lines))) * 0.8, heading(pen.between(0, 3.14))
+        for step in range(pen.count(2, 7)):
+            at = start + along[::-1] * (0.035, -0.035) * step
+            drawn.append(pen.line(at, at + along * pen.between(0.06, 0.2)))
+    return drawn
 
 
 def _plain(pen: Pen) -> Sketch:
-    """Something with no class of its own: a stone, a plate, a window, a bowl, a sign."""
-    style, half = pen.count(0, 5), np.array([0.5, pen.between(0.15, 0.6)])
-    if style <= 1:
-        lines = [pen.wobble(pen.ellipse((0, 0), half[0], half[1]), 0.05 * style)]
-    elif style == 2:
-        lines = [pen.ellipse((0, 0), *(half * share)) for share in (1, pen.between(0.5, 0.8))]
+    """Something with no class of its own: a stone, a plate, a stick, a far bird, a bowl, a window, a sign."""
+    style, half = pen.count(0, 9), np.array([0.5, pen.between(0.15, 0.6)])
+    if style <= 2:
+        lines = [pen.wobble(pen.ellipse((0, 0), half[0], half[1]), 0.04 * style)]
     elif style == 3:
+        lines = [pen.ellipse((0, 0), *(half * share)) for share in (1, pen.between(0.5, 0.8))]
+    elif style == 4:
         lines = [pen.ellipse((0, 0), 0.5, 0.1), pen.curve([(-0.5, 0), (-0.4, 0.5), (0.4, 0.5), (0.5, 0)])]
+    elif style == 5:
+        lines = [pen.curve(np.cumsum(pen.rng.normal((0.2, 0), 0.2, (pen.count(3, 7), 2)), axis=0))]
+    elif style == 6:
+        lines = [pen.curve(np.array([(-1, 1), (-0.8, -0.6), (0, -1), (0.8, -0.6), (1, 1)]) * half)]
     else:
-        bars = ([(0, -1), (0, 1)], [(-1, 0), (1, 0)]) if style == 4 else ([(0, 1), (0, 3)],)
-        lines = pen.rectangle(-half, half) + [pen.path(bar * half) for bar in bars if pen.chance(0.6)]
-    return Sketch.drawing(lines, Role.THING)
+        bars = ([(0, -1), (0, 1)], [(-1, 0), (1, 0)]) if style == 7 else ([(0, 1), (0, 3)],)
+        lines = pen.rectangle(-half, half) + [pen.path(bar * half) for bar in bars if pen.chance(0.45)]
+    return Sketch.drawing(fit(lines, (0, 0), 1), Role.THING)
 
 
 def _ground(pen: Pen, width: float) -> Sketch:
@@ -78,87 +102,112 @@ def _hidden_by(back: Sketch, front: Sketch) -> Sketch:
     return Sketch(pieces, np.repeat(back.labels[:1], len(pieces), axis=0))
 
 
-def _place(pen: Pen, thing: Sketch, placed: list[Sketch], relation: str, size: float, width: float) -> Sketch:
+def _spot(pen: Pen, relation: str, host: Sketch, own: Points) -> Points:
+    """Where the middle of a thing of that extent might be."""
+    low, high = host.bounds()
+    extent, (across, down), side = high - low, pen.rng.random(2), pen.sign()
+    if relation == "held":
+        ends = np.array([line[end] for line in host.lines for end in (0, -1)])
+        hand = ends[np.argmax(side * ends[:, 0] + pen.rng.normal(0, extent[0] * 0.1 + 1e-9, len(ends)))]
+        return np.asarray(hand + own * (side * 0.45 * across, 0.2 - 0.7 * down))
+    if relation == "atop":
+        ink = np.concatenate(host.lines)
+        return np.asarray(ink[ink[:, 1].argmin()] + own * (across * 0.3 - 0.15, down * 0.35 - 0.5))
+    shift = {
+        "on": (extent[0] * (0.1 + 0.8 * across), extent[1] * 0.35 * down**2 - own[1] / 2),
+        "in": own / 2 + (0.1 + 0.8 * np.array([across, down])) * (extent - own),
+        "over": extent * (0.5 + side * (0.2 + 0.5 * across), down),
+        "under": (extent[0] * (0.3 + 0.4 * across), extent[1] + own[1] * (0.5 - 0.6 * down)),
+        "beside": (
+            extent[0] / 2 + side * (extent[0] + own[0]) * (0.43 + 0.25 * across),
+            extent[1] - own[1] / 2,
+        ),
+    }[relation]
+    return np.asarray(low + shift)
+
+
+def _place(pen: Pen, thing: Sketch, placed: list[Sketch], relation: str, host: int, width: float) -> Sketch:
+    """The thing in that relation to the host, where it least covers the others."""
     boxes = np.array([other.bounds() for other in placed]).reshape(-1, 2, 2)
-    extents = boxes[:, 1] - boxes[:, 0]
-    host = 0
-    if placed:
-        weights = (extents.prod(axis=1) + 1e-4) ** (2 if relation in ("on", "in") else 0.5)
-        host = int(pen.rng.choice(len(placed), p=weights / weights.sum()))
-    if placed and relation in ("on", "in", "held"):
-        size = min(size, extents[host].max() * pen.spread(0.15, 0.5))
-    thing = thing.moved((0, 0), size)
-    own = np.ptp(thing.bounds(), axis=0)
+    areas, own = (boxes[:, 1] - boxes[:, 0]).prod(axis=1), np.ptp(thing.bounds(), axis=0)
     best, least = np.zeros(2), np.inf
-    for _ in range(8):
-        luck, side = pen.rng.random(2), pen.sign()
-        if not placed or relation == "apart":
-            centre = own / 2 + luck * (np.array([width, 1]) - own)
+    for _ in range(6):
+        if relation == "apart":
+            centre = own / 2 + pen.rng.random(2) * (np.array([width, 1]) - own)
         else:
-            (low, high), extent = boxes[host], extents[host]
-            centre = {
-                "on": low
-                + np.array([extent[0] * (0.1 + 0.8 * luck[0]), extent[1] * 0.3 * luck[1] ** 2 - own[1] / 2]),
-                "in": low + own / 2 + luck * (extent - own),
-                "over": low + extent * (0.5 + side * np.array([0.2 + 0.5 * luck[0], luck[1] - 0.5])),
-                "held": low + extent * (0.5 + side * 0.45, 0.7 * luck[1]) + (side * own[0] * 0.4, 0),
-                "beside": high
-                - (extent[0] / 2, own[1] / 2)
-                + (side * (extent[0] + own[0]) * (0.45 + 0.25 * luck[0]), 0),
-            }[relation]
-        shared = (np.minimum(boxes[:, 1], centre + own / 2) - np.maximum(boxes[:, 0], centre - own / 2)).clip(
-            0
-        )
-        overlap = shared.prod(axis=1) / (np.minimum(extents.prod(axis=1), own.prod()) + 1e-6)
-        if (cost := overlap.sum() - (overlap[host] if placed and relation != "apart" else 0)) < least:
+            centre = _spot(pen, relation, placed[host], own)
+        shared = np.minimum(boxes[:, 1], centre + own / 2) - np.maximum(boxes[:, 0], centre - own / 2)
+        overlap = shared.clip(0).prod(axis=1) / (np.minimum(areas, own.prod()) + 1e-6)
+        if relation in SMALL:
+            overlap[areas >= areas[host]] = 0
+        if (cost := overlap.sum() - (overlap[host] if relation != "apart" else 0)) < least:
             best, least = centre, cost
         if least < 0.05:
             break
     return thing.placed(best)
 
 
+def _varied(pen: Pen, thing: Sketch, tilt: float) -> Sketch:
+    stretch = np.exp(pen.rng.normal(0, 0.12, 2))
+    return thing.united(Column.OBJECT).moved((0, 0), rotation(pen.rng.normal(0, tilt)) * stretch)
+
+
+def _add(pen: Pen, thing: Sketch, placed: list[Sketch], relation: str, size: float, width: float) -> None:
+    """Adds the thing, and perhaps more like it."""
+    extents = np.array([np.ptp(other.bounds(), axis=0).max() + 1e-3 for other in placed])
+    host = len(placed) - 1
+    if placed and (pen.chance(0.6) or extents[host] < 0.2):
+        host = int(pen.rng.choice(len(placed), p=extents**3 / (extents**3).sum()))
+    if relation in SMALL:
+        size = extents[host] * pen.spread(0.14, 0.5)
+    repeats = pen.count(1, 4) if size < 0.5 and pen.chance(0.35 if len(thing) < 4 else 0.15) else 0
+    for repeat in range(repeats + 1):
+        copy = _varied(pen, thing.moved((0, 0), size), 0.5 if relation == "held" else 0.06)
+        if repeat:
+            copy = Sketch([pen.wobble(resample(line, 32), size * 0.015) for line in copy.lines], copy.labels)
+        if repeat and pen.chance(0.6):
+            low, high = placed[-1].bounds()
+            copy = copy.placed(
+                (low + high) / 2 + (high - low) * (pen.between(0.8, 1.9), pen.rng.normal(0, 0.25))
+            )
+        else:
+            copy = _place(pen, copy, placed, relation, host, width)
+        if relation in ("over", "under") and pen.chance(0.6):
+            for front in placed:
+                copy = _hidden_by(copy, front) if _overlap(copy.lines, front.lines) else copy
+        placed.append(copy)
+
+
 def scene(pen: Pen, doodles: QuickDraw, most: int = 9) -> Sketch:
     """A scene about 1 high."""
     staples, others = pen.pick(list(THEMES.values()))
     count, width = pen.count(min(2, most), most), pen.between(1, 1.8)
-    typical, exotic = pen.spread(0.5, 0.95) / count**0.4, pen.pick((0.1, 0.2, 0.8))
+    typical, exotic = pen.spread(0.55, 1) / count**0.4, pen.pick((0.1, 0.2, 0.8)) if most > 1 else 1
     placed: list[Sketch] = []
-    furnished = pen.chance(0.35)
+    furnished = most > 1 and pen.chance(0.3)
     if furnished:
         stretch = np.diag([pen.between(1, 1.5), 1]) * pen.between(0.55, 0.95)
         placed.append(doodle(pen, doodles, pen.pick(SURFACES)).moved((width / 2, 0.6), stretch))
     while len(placed) < count:
-        name = None if pen.chance(exotic) else pen.pick(staples if pen.chance(0.5) else others)
-        name = "person" if pen.chance(0.06) else name
-        thing = _plain(pen) if pen.chance(0.1) else doodle(pen, doodles, name)
-        relation = pen.pick(("on", "in")) if furnished and pen.chance(0.5) else pen.pick(RELATIONS)
+        is_small = pen.chance(0.6 if furnished else 0.3)
+        relation = pen.pick(SMALL if is_small else LARGE) if placed else "apart"
+        name = (
+            None
+            if pen.chance(exotic)
+            else pen.pick(staples if pen.chance(0.2 if is_small else 0.55) else others)
+        )
+        name = "person" if pen.chance(0.09) else name
+        if most > 1 and pen.chance(0.22 if is_small else 0.1):
+            thing = _plain(pen)
+        else:
+            thing = doodle(pen, doodles, name, simple=most > 1 and pen.chance(0.7 if is_small else 0.1))
         size = typical * pen.spread(0.45, 1.6)
         if name in WIDE and pen.chance(0.6):
             thing, relation = thing.moved((0, 0), np.diag([1, pen.between(0.4, 1)])), "apart"
             size = width * pen.between(0.5, 1)
-        repeats = pen.count(1, 4) if pen.chance(0.22) and len(thing) < 12 and size < 0.5 else 0
-        for repeat in range(repeats + 1):
-            matrix = rotation(pen.rng.normal(0, 0.5 if relation == "held" else 0.05)) * np.exp(
-                pen.rng.normal(0, 0.1, 2)
-            )
-            copy = (
-                Sketch([pen.wobble(resample(line, 32), 0.012) for line in thing.lines], thing.labels)
-                if repeat
-                else thing
-            )
-            copy = copy.united(Column.OBJECT).moved((0, 0), matrix)
-            if repeat and pen.chance(0.6):
-                low, high = placed[-1].bounds()
-                step = (high - low) * (pen.between(0.85, 1.9), pen.rng.normal(0, 0.25))
-                copy = copy.moved((0, 0), (high - low).max() * pen.spread(0.8, 1.2)).placed(
-                    (low + high) / 2 + step
-                )
-            else:
-                copy = _place(pen, copy, placed, relation, size, width)
-            if relation == "over" and placed and pen.chance(0.6):
-                for front in placed:
-                    copy = _hidden_by(copy, front) if _overlap(copy.lines, front.lines) else copy
-            placed.append(copy)
+        _add(pen, thing, placed, relation, size, width)
+    if most == 1:
+        return placed[0].united(Column.FIGURE)
     if most > 2 and pen.chance(0.3):
         ground, first = _ground(pen, width), pen.chance(0.6)
         for front in placed if not first and pen.chance(0.5) else []:

@@ -1,0 +1,109 @@
+"""Says what a group of drawing strokes is: its category, its name and its geometry."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from inkwise.analysis import Alternatives, Category
+from inkwise.geometry.clustering import Part
+from inkwise.ink import Stroke
+from inkwise.knowledge.aliases import canonical
+from inkwise.layers import Found
+from inkwise.network import GraphNetwork, probability
+from inkwise.objects.connectors import fit_connector
+from inkwise.objects.naming import SURE, Namer
+from inkwise.objects.shapes import Shape, fit_shape
+from inkwise.protocols import KnowledgeBase, Segment
+
+MAX_SHAPE_STROKES = 10
+MAX_CONNECTOR_STROKES = 40
+CLEAN_FIT = 0.035  # ink this near to a shape is one anywhere
+LOOSE_FIT = 0.16  # and this near, where the surroundings say diagram
+SHAPE_NAMES = ("rectangle", "ellipse", "triangle")  # those that the recogniser knows too
+UNKNOWN_ROLES = (1.0, 0.0, 0.0, 0.0)
+
+
+@dataclass(slots=True)
+class _Sight:
+    """What is worked out from an object's strokes alone, when first needed, and kept while they stay."""
+
+    chances: np.ndarray
+    lines: list[np.ndarray]
+    fits: dict[str, Any]
+
+
+class Describer:
+    def __init__(self, network: GraphNetwork, knowledge: KnowledgeBase) -> None:
+        self._network, self._knowledge = network, knowledge
+        self._sights: dict[Part, _Sight] = {}
+
+    @cached_property
+    def _namer(self) -> Namer:
+        return Namer(self._knowledge.words)
+
+    def see(self, parts: Iterable[Part], strokes: Mapping[int, Stroke]) -> None:
+        """Asks the knowledge base about the parts that are new, all at once."""
+        if unseen := [part for part in parts if part not in self._sights]:
+            drawings = [[strokes[key].points for key in part] for part in unseen]
+            for part, lines, words in zip(
+                unseen, drawings, self._knowledge.distributions(drawings), strict=True
+            ):
+                self._sights[part] = _Sight(self._namer.merged(words), lines, {})
+
+    def forget(self, part: Part) -> None:
+        self._sights.pop(part, None)
+
+    def describe(self, group: Found, segment: Segment, company: Sequence[Found], given: str | None) -> Found:
+        """The group, which must have been seen, described in its `company`. `given` is the user's name."""
+        part, namer = group.strokes, self._namer
+        sight = self._sights[part]
+        _, shape, connector, nameless = segment.roles or UNKNOWN_ROLES
+        heads = probability(self._network.nodes.take(part, axis=0)).mean(axis=0).tolist()
+        among_text = dict(zip(self._network.facts["nodes"], heads, strict=True))
+        others = [(self._sights[other.strokes].chances, other.box) for other in company]
+        chances = namer.in_context(sight.chances, group.box, others)
+        # Either network may doubt that this is a thing at all; only one of them sees the handwriting round it.
+        thing = max(1 - nameless - shape - connector + among_text.get("thing", 1), 0) / 2
+        looks_plain = namer.names[int(chances.argmax())] in SHAPE_NAMES or chances.max() < 0.2
+        diagram = min(2 * max(shape, among_text["mark"], 0.3 * looks_plain), 1)
+        fitted = self._shape(part) if diagram > 0.1 else None
+        category: Category = "thing"
+        first, geometry = None, None
+        if among_text["mark"] > 0.5:
+            category, first = "mark", ("ring" if fitted else "underline", among_text["mark"])
+        elif fitted and fitted.error < CLEAN_FIT + (LOOSE_FIT - CLEAN_FIT) * diagram * (connector < 0.5):
+            category, geometry = "shape", fitted.geometry
+            first = fitted.name, max(shape, 1 - fitted.error / LOOSE_FIT, SURE)
+        elif connector > 0.5 and len(part) <= MAX_CONNECTOR_STROKES:
+            if "connector" not in sight.fits:
+                sight.fits["connector"] = fit_connector(sight.lines)
+            category, (name, geometry) = "connector", sight.fits["connector"]
+            first = name, connector
+        alternatives: Alternatives = namer.best(chances * min(thing / 0.8, 1), first)
+        is_sure = bool(alternatives) and alternatives[0][1] >= SURE
+        if segment.alternatives and segment.strokes == part and not first:
+            alternatives = tuple((canonical(word), chance) for word, chance in segment.alternatives)
+            is_sure = True
+        if given:
+            rest = [(other, 0.0) for other, _ in alternatives if other != given]
+            alternatives, is_sure = ((given, 1.0), *rest[: len(alternatives) - 1]), True
+        best, confidence = alternatives[0] if alternatives else (None, 0.0)
+        if category != "connector" and group.category == "connector":
+            group = replace(group, from_=None, to=None)
+        return replace(
+            group,
+            category=category,
+            name=best if is_sure else None,
+            confidence=confidence,
+            alternatives=alternatives,
+            geometry=geometry,
+        )
+
+    def _shape(self, part: Part) -> Shape | None:
+        fits = self._sights[part].fits
+        if "shape" not in fits and len(part) <= MAX_SHAPE_STROKES:
+            fits["shape"] = fit_shape(self._network.graph.samples.take(part, axis=0))
+        return fits.get("shape")
