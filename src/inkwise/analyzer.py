@@ -17,7 +17,7 @@ from inkwise.state import SavedState, SavedStroke, decode_state, encode_state
 
 
 def analyze(page: Page | Iterable[StrokeLike], **settings: Unpack[Settings]) -> Analysis:
-    """Analyses a page, or strokes of (x, y) or (x, y, t) rows. Bad ink raises an InkError that names the stroke."""
+    """Analyses a page, or strokes of (x, y) or (x, y, t) rows. An InkError names any bad stroke."""
     if not isinstance(page, Page):
         page = Page([as_stroke(stroke, index) for index, stroke in enumerate(page)])
     _check_size(len(page.strokes))
@@ -201,7 +201,7 @@ class Analyzer:
 
     @classmethod
     def restore(cls, saved: bytes | str, **settings: Unpack[Settings]) -> Self:
-        """The analyzer that `save` described. `settings` override the saved ones, to switch method for example."""
+        """The analyzer that `save` described. `settings`, such as the method, override the saved ones."""
         state = decode_state(saved)
         merged: Any = state.settings | settings
         live = cls(**merged)

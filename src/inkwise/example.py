@@ -9,7 +9,7 @@ from inkwise.geometry.polylines import arc_lengths, resample
 from inkwise.ink import Kind, Page, Points, Stroke
 from inkwise.training.generators.pen import Pen, heading
 
-# Control points of smooth strokes: "|" lifts the pen, a repeated point makes a corner. Small letters are 10 high.
+# Control points of curves: "|" lifts the pen, a repeated point makes a corner. Small letters are 10 high.
 LETTERS = {
     "a": "8,-8 4,-11 -1,-7 0,1 6,-1 8,-9 8,-9 8,-1 10,0",
     "b": "0,-18 0,0 0,0 1,-9 8,-10 9,-2 4,1 0,-1",

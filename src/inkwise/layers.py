@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from inkwise.analysis import Group
 
 Found = Group[int]
-"""A group inside the pipeline: `strokes` are keys, and a link is the key of any stroke of the linked object."""
+"""A group inside the pipeline: `strokes` are keys, and a link is the key of a stroke of that object."""
 LINKS = ("from_", "to", "label_of")
 
 

@@ -41,7 +41,10 @@ class GraphNetwork:
         self._messages = np.zeros((0, stages, self.facts["message_width"]), np.float16)
 
     def update(self, added: Keys, sampled: Sampled, removed: Keys, pinned: Keys, pins: Floats) -> Keys:
-        """Applies an edit, with `pins` for the `pinned`, added strokes among them. Returns the strokes whose logits were redone."""
+        """Applies an edit, with `pins` for the `pinned`, added strokes among them.
+
+        Returns the strokes whose logits were redone.
+        """
         graph = self.graph
         keys = graph.update(added, sampled.samples, sampled.boxes, removed)
         if len(pinned) > len(added):

@@ -1,4 +1,4 @@
-"""The one pipeline. A live edit redoes only its neighbourhood; a whole page is one edit that adds every stroke."""
+"""The one pipeline. An edit redoes only its neighbourhood; a whole page is one edit that adds it all."""
 
 import os
 from collections.abc import Collection, Iterable, Mapping

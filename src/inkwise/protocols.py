@@ -35,7 +35,7 @@ class Segmenter(Protocol):
     """Sees drawing strokes only. A stroke that turns into drawing is added late, under its old key."""
 
     def update(self, added: Mapping[int, Stroke], removed: Collection[int]) -> Sequence[Segment]:
-        """The segments that changed: they cover the added strokes and all that is left of those they replace."""
+        """The segments that changed: they cover the added strokes, and what is left of those they replace."""
 
 
 class KnowledgeBase(Protocol):

@@ -39,8 +39,8 @@ def parts_of(keys: Keys, labels: Keys) -> list[Part]:
 
 
 def labels_of(keys: Keys, parts: Sequence[Part]) -> Keys:
-    """For each of the sorted keys, the number of the part that holds it. Any other key is a part of its own."""
-    labels = np.arange(len(keys)) + len(parts)
+    """For each of the sorted keys, the number of the part that holds it."""
+    labels = np.empty(len(keys), np.int64)
     members = np.fromiter(chain.from_iterable(parts), np.int64)
     labels[np.searchsorted(keys, members)] = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
     return labels

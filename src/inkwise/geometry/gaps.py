@@ -12,7 +12,7 @@ CLEARLY = 1 - 1e-6
 
 @compiled
 def point_gap(samples: Points, stroke: int, x: float, y: float, first: int, stop: int) -> tuple[float, int]:
-    """The squared distance from a point to segments `first` to `stop` of a stroke, and the nearest segment."""
+    """The squared distance from a point to a stroke's segments `first` to `stop`, and the nearest one."""
     best, nearest = math.inf, first
     for i in range(first, stop):
         dx, dy = (

@@ -20,7 +20,7 @@ def look(model: Model, drawings: Sequence[Sequence[Points]]) -> Floats:
 
 
 class Recogniser:
-    """Every class is equally likely beforehand. What a row lacks of 1 is the chance of a plot or a scribble."""
+    """No class is favoured. What a row lacks of 1 is the chance of something nameless, such as a plot."""
 
     def __init__(self, weights: str | os.PathLike[str] | None = None) -> None:
         self._weights = weights

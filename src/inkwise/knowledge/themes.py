@@ -10,24 +10,25 @@ THEMES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "country": (
         _names("tree, person, house, cloud, sun, flower, mountain, bird, grass, bush"),
         _names(
-            "fence, river, pond, dog, cat, horse, cow, sheep, pig, duck, rabbit, butterfly, bee, moon, star, "
-            "rain, rainbow, lightning, leaf, mushroom, barn, tractor, windmill, tent, campfire, bridge, "
-            "airplane, apple, snowman, castle, hot air balloon, ladder, squirrel"
+            "fence, river, pond, dog, cat, horse, cow, sheep, pig, duck, rabbit, butterfly, bee, moon, "
+            "star, rain, rainbow, lightning, leaf, mushroom, barn, tractor, windmill, tent, campfire, "
+            "bridge, airplane, apple, snowman, castle, hot air balloon, ladder, squirrel"
         ),
     ),
     "park": (
         _names("person, tree, bench, cloud, sun, flower, dog, grass, bush, bird"),
         _names(
-            "bicycle, soccer ball, basketball, baseball, baseball bat, tennis racquet, skateboard, swing set, "
-            "see saw, hat, umbrella, basket, ice cream, backpack, pond, streetlight, fence, cat, camera, face"
+            "bicycle, soccer ball, basketball, baseball, baseball bat, tennis racquet, skateboard, "
+            "swing set, see saw, hat, umbrella, basket, ice cream, backpack, pond, streetlight, fence, "
+            "cat, camera, face"
         ),
     ),
     "street": (
         _names("car, person, house, tree, cloud, sun"),
         _names(
             "bus, truck, bicycle, motorbike, traffic light, stop sign, streetlight, skyscraper, train, "
-            "airplane, helicopter, bridge, church, hospital, ambulance, police car, fire hydrant, mailbox, "
-            "bench, umbrella, rain, moon, star, dog, door, wheel, suitcase"
+            "airplane, helicopter, bridge, church, hospital, ambulance, police car, fire hydrant, "
+            "mailbox, bench, umbrella, rain, moon, star, dog, door, wheel, suitcase"
         ),
     ),
     "sea": (
@@ -40,31 +41,33 @@ THEMES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "wild": (
         _names("tree, grass, bush, sun, cloud, mountain, bird, person"),
         _names(
-            "giraffe, elephant, lion, zebra, monkey, bear, tiger, snake, camel, cactus, crocodile, frog, owl, "
-            "penguin, kangaroo, snail, spider, ant, palm tree, pond, river, fence, leaf, banana"
+            "giraffe, elephant, lion, zebra, monkey, bear, tiger, snake, camel, cactus, crocodile, frog, "
+            "owl, penguin, kangaroo, snail, spider, ant, palm tree, pond, river, fence, leaf, banana"
         ),
     ),
     "room": (
         _names("table, chair, person, couch, bed, television, door, book"),
         _names(
-            "pillow, clock, floor lamp, light bulb, picture frame, vase, flower, house plant, dresser, cat, "
-            "dog, cup, teddy-bear, fireplace, stairs, guitar, piano, candle, shoe, t-shirt, hat, face, "
-            "bathtub, toilet, sink, toothbrush, remote control, alarm clock, telephone, pants, sock"
+            "pillow, clock, floor lamp, light bulb, picture frame, vase, flower, house plant, dresser, "
+            "cat, dog, cup, teddy-bear, fireplace, stairs, guitar, piano, candle, shoe, t-shirt, hat, "
+            "face, bathtub, toilet, sink, toothbrush, remote control, alarm clock, telephone, pants, sock"
         ),
     ),
     "desk": (
         _names("table, chair, book, person, computer, laptop, cup, pencil"),
         _names(
             "keyboard, cell phone, clock, eyeglasses, envelope, scissors, mug, coffee cup, backpack, key, "
-            "calendar, light bulb, headphones, camera, star, face, smiley face, eye, hand, hammer, vase, apple"
+            "calendar, light bulb, headphones, camera, star, face, smiley face, eye, hand, hammer, vase, "
+            "apple"
         ),
     ),
     "meal": (
         _names("table, chair, person, cup, apple, fork, knife, spoon"),
         _names(
-            "banana, pizza, cake, birthday cake, bread, cookie, donut, hamburger, sandwich, hot dog, pear, "
-            "strawberry, watermelon, pineapple, carrot, broccoli, wine bottle, wine glass, mug, coffee cup, "
-            "teapot, basket, frying pan, oven, stove, microwave, sink, candle, vase, flower, fish, ice cream"
+            "banana, pizza, cake, birthday cake, bread, cookie, donut, hamburger, sandwich, hot dog, "
+            "pear, strawberry, watermelon, pineapple, carrot, broccoli, wine bottle, wine glass, mug, "
+            "coffee cup, teapot, basket, frying pan, oven, stove, microwave, sink, candle, vase, flower, "
+            "fish, ice cream"
         ),
     ),
 }
@@ -77,7 +80,8 @@ ON_THE_GROUND = _names(
     "grass, bush, pond, river, ocean, flower, fish, car, skateboard, shoe, crab, dog, table"
 )
 LARGE = _names(
-    "tree, palm tree, house, barn, castle, church, hospital, skyscraper, lighthouse, windmill, mountain, ocean, "
-    "river, bridge, fence, table, bed, couch, dresser, bench, bathtub, oven, stove, piano, stairs, door, bus, "
-    "truck, train, car, sailboat, cruise ship, elephant, giraffe, whale, tent, swing set, person, rainbow"
+    "tree, palm tree, house, barn, castle, church, hospital, skyscraper, lighthouse, windmill, mountain, "
+    "ocean, river, bridge, fence, table, bed, couch, dresser, bench, bathtub, oven, stove, piano, stairs, "
+    "door, bus, truck, train, car, sailboat, cruise ship, elephant, giraffe, whale, tent, swing set, "
+    "person, rainbow"
 )

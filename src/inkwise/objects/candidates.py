@@ -1,7 +1,8 @@
 """Candidate objects, and the best way to cut a drawing into them.
 
-Average linkage over the edge scores lays the strokes in a row, close to drawing order, in which every cluster
-is a run. So a stroke added late stands beside its object, and dynamic programming over runs finds the best cut.
+Average linkage over the edge scores lays the strokes in a row, close to drawing order, in which every
+cluster is a run. So a stroke added late stands beside its object, and dynamic programming over the runs
+finds the best cut.
 """
 
 import math

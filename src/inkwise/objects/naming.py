@@ -72,7 +72,7 @@ class Namer:
         return np.asarray(weighed / (weighed.sum() + nameless**SOFTENING * NAMELESS_ODDS))
 
     def best(self, chances: np.ndarray, first: tuple[str, float] | None = None) -> Alternatives:
-        """The likeliest names. `first` is a name found by other means, which takes its share from the rest."""
+        """The likeliest names. `first` is a name found by other means, which takes its share first."""
         ranked = [
             (self.names[i], float(chances[i])) for i in np.argsort(-chances, kind="stable")[: SHOWN + 1]
         ]

@@ -60,7 +60,7 @@ class Objects:
         layer.revise([self._described(group) for group in groups])
 
     def _corrected(self, region: set[int]) -> tuple[set[int], list[Part]]:
-        """The region, widened since corrections tie segments together and cut through them, and its objects."""
+        """The region, widened to what corrections tie to it, and the objects in it."""
         while True:
             parts = {self._segment_of[key].strokes for key in region if key in self._segment_of}
             wider = self._layer.widen(self._corrections.tied_to("object", region.union(*parts)))

@@ -18,7 +18,7 @@ from inkwise.training.sketch import NONE, UNKNOWN, Column, Sketch
 
 Glyph = list[Points]
 Phrase = list[Glyph]
-"""A run of real handwriting along one line, cut where no stroke spans. Its letters are 1 high, about y = -0.5."""
+"""A run of real handwriting along one line, cut into glyphs that are 1 high and centred on y = -0.5."""
 
 
 @dataclass

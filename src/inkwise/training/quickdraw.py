@@ -1,7 +1,7 @@
 """Quick, Draw! drawings by class, from packs or from Google's simplified ndjson."""
 
 import json
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Literal
 
@@ -38,7 +38,7 @@ class QuickDraw:
         index = self._ranges[label][number]
         cuts = strokes[drawings[index] : drawings[index + 1] + 1].tolist()
         points = xy[cuts[0] : cuts[-1]].astype(np.float64)
-        return [points[a - cuts[0] : b - cuts[0]] for a, b in zip(cuts, cuts[1:], strict=False)]
+        return [points[a - cuts[0] : b - cuts[0]] for a, b in pairwise(cuts)]
 
     def sample(self, label: int, rng: np.random.Generator) -> list[Points]:
         return self.drawing(label, int(rng.integers(self.count(label))))

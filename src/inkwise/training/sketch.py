@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from inkwise.geometry.polylines import bounds
 from inkwise.ink import Page, Points, Stroke
+from inkwise.knowledge.aliases import canonical
 
 UNKNOWN = -2
 NONE = -1  # known to be in no group of that type
@@ -37,9 +38,9 @@ class Role(IntEnum):
 
 GROUP_COLUMNS = tuple(column for column in Column if column >= Column.WORD)
 _ROLES = {
-    Role.SHAPE: "rectangle ellipse diamond parallelogram triangle process decision data terminator connection "
-    "male female labelbox box",
-    Role.CONNECTOR: "arrow line wire childlink marriage forcearrow momentarrow pointerarrow leaderline divider",
+    Role.SHAPE: "rectangle ellipse diamond parallelogram triangle male female labelbox",
+    Role.CONNECTOR: "arrow line wire childlink marriage divider "
+    "forcearrow momentarrow pointerarrow leaderline",
     Role.MARK: "underline ring",
 }
 _ROLE_OF_NAME = {name: role for role, names in _ROLES.items() for name in names.split()}
@@ -83,7 +84,7 @@ class Sketch:
             if group["type"].upper() in Column.__members__:
                 labels[group["strokes"], Column[group["type"].upper()]] = next(_numbers)
             if group["type"] == "object":
-                by_name = _ROLE_OF_NAME.get(str(group.get("name")).casefold(), Role.OTHER)
+                by_name = _ROLE_OF_NAME.get(canonical(str(group.get("name"))).casefold(), Role.OTHER)
                 labels[group["strokes"], Column.ROLE] = _ROLE_OF_CATEGORY.get(
                     group.get("category", ""), by_name
                 )
@@ -124,7 +125,7 @@ class Sketch:
         return self.moved(np.asarray(at) - low - (high - low) * np.asarray(anchor))
 
     def united(self, *columns: Column) -> "Sketch":
-        """All in one group of those types. A figure takes every stroke, the others only those of their kind."""
+        """All in one group of those types. A figure takes every stroke, the others those of their kind."""
         labels = self.labels.copy()
         for column in columns:
             labels[(labels[:, column] != NONE) | (column == Column.FIGURE), column] = next(_numbers)

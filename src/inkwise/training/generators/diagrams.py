@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -47,7 +48,7 @@ def outline(pen: Pen, form: str, centre: Points, half: Points) -> list[Points]:
             resample(pen.curve(np.vstack([left, -left, left[:1]])), 48) * half, pen.shake * half[1] * 2
         )
         cuts = pen.pick(((0, 48), (0, 48), (0, 24, 48), (0, 10, 24, 34, 48)))
-        return [ring[max(a - 1, 0) : b][:: pen.sign()] + centre for a, b in zip(cuts, cuts[1:], strict=False)]
+        return [ring[max(a - 1, 0) : b][:: pen.sign()] + centre for a, b in pairwise(cuts)]
     lean = min(pen.between(0.5, 1.3) * half[1] / half[0], 0.6)
     corners = {
         "rectangle": [(-1, -1), (-1, 1), (1, 1), (1, -1)],

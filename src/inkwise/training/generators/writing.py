@@ -26,7 +26,7 @@ def side_by_side(parts: list[Sketch], gap: Callable[[], float]) -> Sketch:
 
 
 class Hand:
-    """One writer: a source of letters, a slant and a spacing. Text stands on y = 0, its small letters 1 high."""
+    """One writer: letters, a slant and a spacing. Text stands on y = 0, its small letters 1 high."""
 
     def __init__(self, pen: Pen, corpus: Corpus, real: bool = False) -> None:
         """`real` keeps words to pieces of real lines, which are also the quickest to make."""
