@@ -26,6 +26,7 @@ $(BIN)/python:
 	$(PIP) --editable ".[remarkable]"
 	@touch $@
 
+# The project is named again so that a group cannot move a library past what the project allows.
 .venv/installed-%: .venv/installed
-	$(PIP) --group $*
+	$(PIP) --editable ".[remarkable]" --group $*
 	@touch $@

@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from inkwise.example import example_page
 
 import inkwise
+from inkwise.example import example_page
 from inkwise.formats import export
 from inkwise.formats.pages import page_to_dict
 
