@@ -63,9 +63,9 @@ class Canvas:
         """Evaluates with the page's own state in scope, and `argument`."""
         return self.page.evaluate(
             f"""async (argument) => {{
-              const names = ["camera", "link", "mirror", "selection", "sheet"];
+              const names = ["camera", "link", "mirror", "sheet"];
               const modules = await Promise.all(names.map((name) => import(`./static/${{name}}.js`)));
-              const {{camera, request, synced, mirror, analysed, selection, sheet}} = Object.assign({{}}, ...modules);
+              const {{camera, request, synced, mirror, analysed, sheet}} = Object.assign({{}}, ...modules);
               return {expression};
             }}""",
             argument,

@@ -266,7 +266,7 @@ def test_nothing_is_lost_to_a_restart_or_a_reload(page):
         server.stop()
         expect(page.locator("#status")).to_contain_text("Offline")
         canvas.drag(RING)
-        page.evaluate("new Promise(requestAnimationFrame)")
+        page.evaluate("new Promise((resolve) => setTimeout(requestAnimationFrame, 100, resolve))")
         assert colour(canvas, RING[3]) == UNANALYSED
         server.start()
         canvas.settle()

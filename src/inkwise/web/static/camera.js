@@ -4,6 +4,7 @@ import { PEN_PIXELS, sheet } from "./sheet.js";
 import { signal } from "./signal.js";
 
 const MARGIN = { x: 32, y: 96 }; // pixels that a fitted page leaves for the controls, if it has room
+const [LEGIBLE, LARGEST_FIT] = [0.4, 1.5]; // of the natural zoom
 
 export const viewMoved = signal();
 
@@ -51,12 +52,14 @@ export const camera = {
     this.slide(middle, middle, factor);
   },
 
-  fit() {
+  /** Shows all the ink. Where that would be too small to read, `legibly` shows the top of a long page instead. */
+  fit({ legibly = false } = {}) {
     const [width, height] = this.size;
     if (!sheet.strokes.size) return this.moveTo({ x: width / 2, y: height / 2, zoom: this.natural });
     const [x0, y0, x1, y1] = boxAround(sheet.all);
     const room = [Math.max(width - 2 * MARGIN.x, 0.8 * width), Math.max(height - 2 * MARGIN.y, 0.7 * height)];
-    const zoom = Math.min(room[0] / (x1 - x0), room[1] / (y1 - y0), 1.5 * this.natural);
-    this.moveTo({ x: (x0 + x1) / 2, y: (y0 + y1) / 2, zoom });
+    const byHeight = Math.max(room[1] / (y1 - y0), legibly ? LEGIBLE * this.natural : 0);
+    const zoom = Math.min(room[0] / (x1 - x0), byHeight, LARGEST_FIT * this.natural);
+    this.moveTo({ x: (x0 + x1) / 2, y: Math.min((y0 + y1) / 2, y0 + room[1] / 2 / zoom), zoom });
   },
 };

@@ -1,4 +1,4 @@
-// Every button and key. A button names its command in `data-do`, its argument in `data-value` and its keys in `data-keys`.
+// Every button and key. A button has its command in `data-do`, with `data-value` and `data-keys`.
 import { camera } from "./camera.js";
 import { forget, labelled, mark, snap } from "./corrections.js";
 import { $, $$, toast } from "./dom.js";
@@ -6,7 +6,7 @@ import { exportPage } from "./files.js";
 import { overlays } from "./labels.js";
 import { mirror } from "./mirror.js";
 import { notebook, openBlank, openExample, turnTo } from "./notebook.js";
-import { pointer } from "./pointer.js";
+import { pressed } from "./pointer.js";
 import { isReplaying, replay, stopReplay } from "./replay.js";
 import { selection } from "./selection.js";
 import { sheet } from "./sheet.js";
@@ -27,19 +27,27 @@ function clear() {
   toast("The page is cleared.", "Undo", () => sheet.undo());
 }
 
-/** `run` acts, `can` enables the button and `on` presses it. A `passive` command lets a replay go on. */
-const commands = {
-  tool: { run: (tool) => (pointer.tool = $("#stage").dataset.tool = tool), on: (tool) => pointer.tool === tool, passive: true },
-  view: { run: setView, on: (view) => $("#stage").dataset.view === view, passive: true },
-  overlay: {
-    run: (name) => (overlays.delete(name) || overlays.add(name)) && repaint(),
-    on: (name) => overlays.has(name),
-    passive: true,
+function toggleOverlay(name) {
+  if (!overlays.delete(name)) overlays.add(name);
+  repaint();
+}
+
+// `run` acts, `can` enables the button and `on` presses it.
+const duringReplay = {
+  tool: { run: (tool) => ($("#stage").dataset.tool = tool), on: (tool) => $("#stage").dataset.tool === tool },
+  view: { run: setView, on: (view) => $("#stage").dataset.view === view },
+  overlay: { run: toggleOverlay, on: (name) => overlays.has(name) },
+  zoom: { run: (factor) => camera.zoomBy(Number(factor)) },
+  fit: { run: () => camera.fit() },
+  replay: {
+    run: () => (isReplaying() ? stopReplay() : replay()),
+    can: () => hasInk() || isReplaying(),
+    on: isReplaying,
   },
-  zoom: { run: (factor) => camera.zoomBy(Number(factor)), passive: true },
-  fit: { run: () => camera.fit(), passive: true },
-  replay: { run: () => (isReplaying() ? stopReplay() : replay()), can: () => hasInk() || isReplaying(), on: isReplaying, passive: true },
-  help: { run: () => $("#help").showModal(), passive: true },
+  help: { run: () => $("#help").showModal() },
+};
+const commands = {
+  ...duringReplay,
   undo: { run: () => sheet.undo(), can: () => sheet.past.length > 0 },
   redo: { run: () => sheet.redo(), can: () => sheet.future.length > 0 },
   clear: { run: clear, can: hasInk },
@@ -48,7 +56,10 @@ const commands = {
   browse: { run: () => $("#file").click() },
   example: { run: openExample },
   export: { run: exportPage, can: hasInk },
-  useLabels: { run: () => sheet.edit({ put: labelled(sheet.all, sheet.fields) }), can: () => Boolean(sheet.fields.kinds) },
+  useLabels: {
+    run: () => sheet.edit({ put: labelled(sheet.all, sheet.fields) }),
+    can: () => Boolean(sheet.fields.kinds),
+  },
   selectAll: { run: () => selection.set(visiblePanes()[0].strokes.map(({ key }) => key)) },
   deselect: { run: () => selection.set([]) },
   delete: { run: () => sheet.edit({ drop: [...selection.keys] }), can: hasSelection },
@@ -57,7 +68,10 @@ const commands = {
   split: { run: () => selection.split(), can: () => selection.canSplit },
   snap: { run: snapSelection, can: () => snappable().length > 0 },
   rename: { run: () => $("#name").select() },
-  forget: { run: () => sheet.edit(forget(selection.strokes)), can: () => hasSelection() && selection.strokes.some(({ said }) => said) },
+  forget: {
+    run: () => sheet.edit(forget(selection.strokes)),
+    can: () => hasSelection() && selection.strokes.some(({ said }) => said),
+  },
 };
 
 const buttons = $$("[data-do]");
@@ -71,10 +85,11 @@ export function updateButtons() {
 }
 
 async function press({ dataset: { do: name, value } }) {
-  const { run, can, passive } = commands[name];
-  if (!passive) stopReplay();
+  const { run, can } = commands[name];
+  if (!(name in duringReplay)) stopReplay();
+  if (can && !can(value)) return;
   try {
-    const running = can?.(value) === false || run(value);
+    const running = run(value);
     updateButtons();
     await running;
   } catch (error) {
@@ -88,7 +103,6 @@ function keyName({ key, ctrlKey, metaKey, shiftKey, altKey }) {
 }
 
 function holdSpace(held) {
-  pointer.spaceHeld = held;
   $("#stage").classList.toggle("panning", held);
 }
 
@@ -112,7 +126,7 @@ window.onkeydown = (event) => {
   const button = buttons.find(({ dataset }) => dataset.keys?.split(" ").includes(keyName(event)));
   if (!button) return;
   event.preventDefault();
-  if (!pointer.pressed) press(button);
+  if (!pressed) press(button);
 };
-window.onkeyup = ({ key }) => void (key === " " && holdSpace(false));
+window.addEventListener("keyup", ({ key }) => key === " " && holdSpace(false));
 window.onblur = () => holdSpace(false);

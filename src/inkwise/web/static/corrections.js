@@ -21,7 +21,9 @@ export const mark = (strokes, kind) => ({ put: strokes.map((stroke) => pinned(st
 export const merge = (strokes, level) => ({ put: tied(strokes, level, givenName(strokes)) });
 export const rename = (strokes, name) => ({ put: tied(strokes, "object", name || undefined) });
 export const forget = (strokes) => ({ put: strokes.filter(({ said }) => said).map(({ key, ink }) => ({ key, ink })) });
-export const split = (parted, rest, level) => ({ put: [...tied(parted, level), ...tied(rest, level, givenName(rest))] });
+export const split = (parted, rest, level) => ({
+  put: [...tied(parted, level), ...tied(rest, level, givenName(rest))],
+});
 
 /** Replaces the strokes of a shape or connector with its clean form. */
 export function snap(strokes, { geometry, name }) {
@@ -33,7 +35,9 @@ export function snap(strokes, { geometry, name }) {
 
 /** A file's strokes, with its labels as corrections. Their keys are their places in the file. */
 export function labelled(strokes, { kinds = [], groups = [] }) {
-  const byKey = new Map(strokes.map((stroke) => [stroke.key, kinds[stroke.key] ? pinned(stroke, kinds[stroke.key]) : stroke]));
+  const byKey = new Map(
+    strokes.map((stroke) => [stroke.key, kinds[stroke.key] ? pinned(stroke, kinds[stroke.key]) : stroke]),
+  );
   for (const { type, strokes: members, name } of groups.filter(({ type }) => Object.hasOwn(mirror.owners, type))) {
     const present = members.map((index) => byKey.get(String(index))).filter((stroke) => stroke?.said);
     for (const stroke of tied(present, type, name ?? undefined)) byKey.set(stroke.key, stroke);

@@ -23,7 +23,12 @@ function giveName(name) {
 }
 
 function alternative([name, share]) {
-  const row = element("button", { title: `Name it ${name}`, onclick: () => giveName(name) }, element("span", {}, name), percent(share));
+  const row = element(
+    "button",
+    { title: `Name it ${name}`, onclick: () => giveName(name) },
+    element("span", {}, name),
+    percent(share),
+  );
   row.style.setProperty("--share", percent(share));
   return row;
 }
@@ -61,7 +66,10 @@ function update() {
   const object = !picking && group?.type === "object" ? group : undefined;
   if (object !== described) describe(object);
   if ($("#inspector").hidden) return;
-  $("#inspector").style.setProperty("--colour", group?.type === "figure" || !group ? "#7b8294" : mirror.colour(group.strokes[0]));
+  $("#inspector").style.setProperty(
+    "--colour",
+    group?.type === "figure" || !group ? "#7b8294" : mirror.colour(group.strokes[0]),
+  );
   $("#inspector h2").textContent = group?.category?.replace("thing", "object") ?? group?.type ?? "selection";
   $("#inspector header span").textContent = count(group?.strokes.length ?? keys.size, "stroke");
   $("#question").textContent = QUESTIONS[picking?.verb] ?? "";

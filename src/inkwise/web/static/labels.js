@@ -32,8 +32,14 @@ function places({ group, box }, [width, height]) {
   const middle = path && [0, 1].map((axis) => (path[(path.length - 1) >> 1][axis] + path[path.length >> 1][axis]) / 2);
   const [x0, y0, x1, y1] = grow(middle ? camera.boxToScreen([...middle, ...middle]) : box, height / 4);
   const [left, top] = [(x0 + x1 - width) / 2, (y0 + y1 - height) / 2];
-  const overAndUnder = [[left, y0 - height], [left, y1]];
-  const beside = [[x1, top], [x0 - width, top]];
+  const overAndUnder = [
+    [left, y0 - height],
+    [left, y1],
+  ];
+  const beside = [
+    [x1, top],
+    [x0 - width, top],
+  ];
   const upright = middle && box[3] - box[1] > box[2] - box[0];
   const corners = upright ? [...beside, ...overAndUnder] : [...overAndUnder, ...beside];
   return corners.map(([x, y]) => [x, y, x + width, y + height]);

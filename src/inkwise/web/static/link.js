@@ -1,4 +1,4 @@
-// Keeps a session of the service in step with the sheet. The sheet is the truth: after any break, all of it is sent again.
+// Keeps a session of the service in step with the sheet. After any break, the whole sheet is sent again.
 import { toast } from "./dom.js";
 import { mirror } from "./mirror.js";
 import { edited, sheet, shown } from "./sheet.js";
@@ -51,8 +51,10 @@ function receive({ data }) {
 
 function tell(message) {
   return request(message).catch((error) => {
-    if (link.state !== "offline" && !stale) toast(error.message);
+    if (stale) return;
     stale = true;
+    toast(error.message);
+    enter("refused");
   });
 }
 
@@ -81,7 +83,8 @@ function sendChanges(changes) {
     edit.pin[id] = after.said?.kind ?? null;
     for (const tie of Object.values(after.said?.ties ?? {})) ties.add(tie);
     // Only letting go of a pin undoes a tie.
-    if (after.said && Object.keys(before?.said?.ties ?? {}).some((level) => !after.said.ties?.[level])) released[id] = null;
+    if (after.said && Object.keys(before?.said?.ties ?? {}).some((level) => !after.said.ties?.[level]))
+      released[id] = null;
   }
   if (Object.keys(released).length) tell({ type: "edit", pin: released });
   return tell({ ...edit, tie: tiesNamed(ties) });
@@ -97,7 +100,6 @@ async function catchUp() {
   tell({ type: "open", method: link.method });
   await sendChanges(sheet.all.map((stroke) => [undefined, stroke]));
   if (!stale) enter("live");
-  else if (!wanted && link.state !== "offline") enter("refused");
 }
 
 function startOver() {

@@ -18,13 +18,18 @@ const STATES = {
   offline: "Offline · your ink is kept",
 };
 
+/** Even the same text again would cost a frame. */
+function write(selector, text) {
+  if ($(selector).textContent !== text) $(selector).textContent = text;
+}
+
 function update() {
   const tally = (...levels) => levels.map((level) => count(mirror.ofType(level).length, level)).join(" · ");
-  $("#text-tally").textContent = tally("word", "line");
-  $("#drawing-tally").textContent = tally("object", "figure");
+  write("#text-tally", tally("word", "line"));
+  write("#drawing-tally", tally("object", "figure"));
   $("#legend").hidden = !mirror.kinds.size;
   $("#welcome").hidden = sheet.strokes.size > 0 || isReplaying() || notebook.sheets.length !== 1;
-  $("#status").textContent = STATES[link.state];
+  write("#status", STATES[link.state]);
   $("#status").dataset.state = link.state;
   updateButtons();
 }
@@ -50,7 +55,8 @@ window.onpagehide = () => (sessionStorage[location.hash] = JSON.stringify(camera
 
 const service = await fetch("info").then((response) => response.json());
 if (service.index) useIndex();
-if (![...$("#method").options].some(({ value }) => value === service.method)) $("#method").append(element("option", {}, service.method));
+if (![...$("#method").options].some(({ value }) => value === service.method))
+  $("#method").append(element("option", {}, service.method));
 $("#method").value = link.method = service.method;
 const viewBeforeReload = sessionStorage[location.hash];
 await resume(service.file).catch(({ message }) => (toast(message), openBlank()));

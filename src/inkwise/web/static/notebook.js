@@ -19,7 +19,7 @@ export function turnTo(page) {
   notebook.page = clamp(page, 0, notebook.sheets.length - 1);
   history.replaceState(null, "", `#${notebook.record.id}/${notebook.page + 1}`);
   show(notebook.sheets[notebook.page]);
-  camera.fit();
+  camera.fit({ legibly: true });
 }
 
 function begin(record, entries, page = 0) {

@@ -25,7 +25,9 @@ export function trace(ink) {
   const runs = [];
   let at = [-widthOf(ink) / 1000, 0]; // so that a dot has a length, and shows
   for (let i = 0; i <= last; i++) {
-    const weight = usual ? Math.round(WEIGHT_STEPS * clamp(0.35 + 1.3 * ink.pressure[i], 0.5, HEAVIEST)) / WEIGHT_STEPS : 1;
+    const weight = usual
+      ? Math.round(WEIGHT_STEPS * clamp(0.35 + 1.3 * ink.pressure[i], 0.5, HEAVIEST)) / WEIGHT_STEPS
+      : 1;
     if (weight !== runs.at(-1)?.weight) {
       runs.push({ weight, path: new Path2D() });
       runs.at(-1).path.moveTo(...at);

@@ -18,13 +18,19 @@ export class Pane {
   constructor(element) {
     this.element = element;
     this.only = element.dataset.only;
-    [this.ink, this.labels, this.wet] = [...element.querySelectorAll("canvas")].map((canvas) => canvas.getContext("2d"));
+    [this.ink, this.labels, this.wet] = [...element.querySelectorAll("canvas")].map((canvas) =>
+      canvas.getContext("2d"),
+    );
   }
 
   resize() {
     for (const { canvas } of [this.ink, this.labels, this.wet]) {
-      [canvas.width, canvas.height] = camera.size.map((length) => (this.element.hidden ? 0 : Math.ceil(length * devicePixelRatio)));
-      [canvas.style.width, canvas.style.height] = [canvas.width, canvas.height].map((dots) => `${dots / devicePixelRatio}px`);
+      [canvas.width, canvas.height] = camera.size.map((length) =>
+        this.element.hidden ? 0 : Math.ceil(length * devicePixelRatio),
+      );
+      [canvas.style.width, canvas.style.height] = [canvas.width, canvas.height].map(
+        (dots) => `${dots / devicePixelRatio}px`,
+      );
     }
   }
 
@@ -55,9 +61,16 @@ export class Pane {
     context.beginPath();
     context.rect(patch[0], patch[1], patch[2] - patch[0], patch[3] - patch[1]);
     context.clip();
-    for (const { key, ink } of strokes) if (selection.keys.has(key)) paint(context, ink, HALO.colour, { halo: HALO.pixels });
+    for (const { key, ink } of strokes)
+      if (selection.keys.has(key)) paint(context, ink, HALO.colour, { halo: HALO.pixels });
     for (const { key, ink } of strokes) paint(context, ink, mirror.colour(key));
     context.restore();
+    context.canvas.style.transform = "";
+  }
+
+  drawWet(draw) {
+    wipe(this.wet);
+    draw?.(this);
   }
 
   drawLabels(lifted) {

@@ -1,5 +1,6 @@
 // Hands pen, touch and mouse to the tools; two fingers and the wheel move the view.
 import { camera } from "./camera.js";
+import { $ } from "./dom.js";
 import { clamp } from "./geometry.js";
 import { stopReplay } from "./replay.js";
 import { panes, showWet } from "./stage.js";
@@ -9,7 +10,7 @@ const TAP_PIXELS = { mouse: 3, pen: 5, touch: 9 };
 const PINCH_GRACE_MS = 250; // a second finger within this time means that the first was not drawing
 const BUTTONS = { middle: 4, eraser: 32 };
 
-export const pointer = { tool: "pen", spaceHeld: false, pressed: null };
+export let pressed = null; // the press that a tool is following
 
 const fingers = new Map(); // where each is, by pointer id
 let penSeen = false; // from then on a finger pans, so that a palm does not draw
@@ -27,13 +28,13 @@ function sample(pane, event) {
 
 function toolFor({ buttons, pointerType }) {
   if (buttons & BUTTONS.eraser) return "eraser";
-  const pans = buttons & BUTTONS.middle || pointer.spaceHeld || (pointerType === "touch" && penSeen);
-  return pans ? "hand" : pointer.tool;
+  const pans = buttons & BUTTONS.middle || $("#stage").matches(".panning") || (pointerType === "touch" && penSeen);
+  return pans ? "hand" : $("#stage").dataset.tool;
 }
 
 function release(keep) {
-  const { gesture, isTap } = pointer.pressed;
-  pointer.pressed = null;
+  const { gesture, isTap } = pressed;
+  pressed = null;
   showWet(null);
   if (keep) gesture.end(isTap);
   else gesture.cancel?.();
@@ -41,16 +42,16 @@ function release(keep) {
 
 function down(pane, event) {
   const { pointerId: id, pointerType: type } = event;
-  if (event.button === 2 || (type === "touch" && pointer.pressed && pointer.pressed.type !== "touch")) return;
+  if (event.button === 2 || (type === "touch" && pressed && pressed.type !== "touch")) return;
   penSeen ||= type === "pen";
   if (type === "touch") fingers.set(id, place(pane, event));
   else fingers.clear();
-  if (pointer.pressed) release(!pointer.pressed.isTap && event.timeStamp - pointer.pressed.first.time > PINCH_GRACE_MS);
+  if (pressed) release(!pressed.isTap && event.timeStamp - pressed.first.time > PINCH_GRACE_MS);
   pane.element.setPointerCapture(id);
   if (fingers.size > 1) return;
   const [tool, first] = [toolFor(event), sample(pane, event)];
   if (tool !== "hand") stopReplay();
-  pointer.pressed = { id, type, first, isTap: true, gesture: tools[tool](pane, first) };
+  pressed = { id, type, first, isTap: true, gesture: tools[tool](pane, first) };
 }
 
 function pinch(id, at) {
@@ -65,7 +66,6 @@ function pinch(id, at) {
 }
 
 function move(pane, event) {
-  const { pressed } = pointer;
   if (fingers.has(event.pointerId)) {
     if (fingers.size > 1) pinch(event.pointerId, place(pane, event));
     else fingers.set(event.pointerId, place(pane, event));
@@ -74,7 +74,8 @@ function move(pane, event) {
   const coalesced = event.getCoalescedEvents?.();
   for (const each of coalesced?.length ? coalesced : [event]) {
     const next = sample(pane, each);
-    pressed.isTap &&= Math.hypot(next.at[0] - pressed.first.at[0], next.at[1] - pressed.first.at[1]) <= TAP_PIXELS[pressed.type];
+    pressed.isTap &&=
+      Math.hypot(next.at[0] - pressed.first.at[0], next.at[1] - pressed.first.at[1]) <= TAP_PIXELS[pressed.type];
     pressed.gesture.move(next);
   }
 }
@@ -82,7 +83,7 @@ function move(pane, event) {
 function up(event) {
   fingers.delete(event.pointerId);
   // The system cancels a touch that it takes for a palm. A pen's ink is kept whatever happens.
-  if (pointer.pressed?.id === event.pointerId) release(event.type === "pointerup" || event.pointerType !== "touch");
+  if (pressed?.id === event.pointerId) release(event.type === "pointerup" || event.pointerType !== "touch");
 }
 
 function wheel(pane, event) {

@@ -20,7 +20,7 @@ export async function replay() {
   show(own);
   for (const stroke of strokes) {
     const began = performance.now();
-    for (let done = 0; done < 1; ) {
+    for (let done = 0; done < 1;) {
       done = clamp(((await new Promise(requestAnimationFrame)) - began) / duration, 0, 1);
       if (sheet !== own) return;
       const drawn = (values) => values.slice(0, 1 + done * values.length);

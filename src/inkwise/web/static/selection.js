@@ -55,7 +55,11 @@ export const selection = {
   /** Adds the strokes, or takes them out if all are in. */
   toggle(keys) {
     const dropped = new Set(keys.every((key) => this.keys.has(key)) ? keys : []);
-    this.set([...this.keys, ...keys].filter((key) => !dropped.has(key)), this.chosenLevel, this.picking);
+    this.set(
+      [...this.keys, ...keys].filter((key) => !dropped.has(key)),
+      this.chosenLevel,
+      this.picking,
+    );
   },
 
   /** A tap takes a word or object, the next its line or figure, the next the one stroke. */
@@ -103,5 +107,8 @@ export const selection = {
 shown.on(() => selection.set([]));
 edited.on((changes) => {
   if (!changes.some(([before, after]) => !after && selection.keys.has(before.key))) return;
-  selection.set(selection.strokes.map(({ key }) => key), selection.chosenLevel);
+  selection.set(
+    selection.strokes.map(({ key }) => key),
+    selection.chosenLevel,
+  );
 });

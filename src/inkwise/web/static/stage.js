@@ -4,13 +4,13 @@ import { $, $$ } from "./dom.js";
 import { clamp, grow, union } from "./geometry.js";
 import { linkChanged } from "./link.js";
 import { analysed } from "./mirror.js";
-import { wipe } from "./paint.js";
 import { Pane, coverOf } from "./pane.js";
 import { selected, selection } from "./selection.js";
 import { edited, sheet, shown } from "./sheet.js";
 
 const SLOW_PAINT_MS = 12;
 const REST_MS = 120;
+const REPLY_MS = 60;
 const EVERYWHERE = [-Infinity, -Infinity, Infinity, Infinity];
 
 export const panes = $$(".pane").map((element) => new Pane(element));
@@ -30,6 +30,9 @@ function schedule() {
   scheduled = true;
 }
 
+/** At pen-up the wet layer already shows the stroke, so the frame can wait to bring its colour too. */
+const scheduleWithReply = () => setTimeout(schedule, REPLY_MS);
+
 function render() {
   scheduled = false;
   const began = performance.now();
@@ -37,20 +40,19 @@ function render() {
   const patch = dirty.length && !restTimer && grow(camera.boxToScreen(union(dirty)), 8).map(inView);
   for (const pane of visiblePanes()) {
     if (patch) pane.drawInk(patch, lifted);
-    if (patch) pane.ink.canvas.style.transform = "";
     if (labelsDirty) pane.drawLabels(lifted);
-    if (wetDirty) wipe(pane.wet);
-    if (wetDirty) wet?.(pane);
+    if (wetDirty) pane.drawWet(wet);
   }
-  if (patch && dirty.includes(EVERYWHERE)) painted = { corner: camera.toPage([0, 0]), zoom: camera.zoom, ms: performance.now() - began };
+  const paintedAll = patch && union(dirty)[0] === -Infinity;
+  if (paintedAll) painted = { corner: camera.toPage([0, 0]), zoom: camera.zoom, ms: performance.now() - began };
   if (patch) dirty = [];
   labelsDirty = wetDirty = false;
 }
 
-export function repaint(boxes = []) {
-  if (boxes.length) dirty.push(boxes.length === 1 ? boxes[0] : union(boxes));
+export function repaint(boxes = [], when = schedule) {
+  if (boxes.length) dirty.push(union(boxes));
   labelsDirty = true;
-  schedule();
+  when();
 }
 
 function repaintAll() {
@@ -65,7 +67,7 @@ const repaintKeys = (keys) => repaint(sheet.pick(keys).map(coverOf));
 /** `draw(pane)` paints the wet layer until it is replaced; null clears it. */
 export function showWet(draw) {
   [wet, wetDirty] = [draw, true];
-  schedule();
+  (draw ? schedule : scheduleWithReply)();
 }
 
 export function lift(keys) {
@@ -77,7 +79,8 @@ export function lift(keys) {
 function followView() {
   if (painted.ms < SLOW_PAINT_MS) return repaintAll();
   const [left, top] = camera.toScreen(painted.corner);
-  for (const { ink } of panes) ink.canvas.style.transform = `translate(${left}px, ${top}px) scale(${camera.zoom / painted.zoom})`;
+  for (const { ink } of panes)
+    ink.canvas.style.transform = `translate(${left}px, ${top}px) scale(${camera.zoom / painted.zoom})`;
   clearTimeout(restTimer);
   restTimer = setTimeout(repaintAll, REST_MS);
   wetDirty = true;
@@ -112,7 +115,10 @@ selected.on(() => {
   repaintKeys([...highlighted, ...selection.keys]);
   highlighted = [...selection.keys];
 });
-edited.on((changes) => repaint(changes.flat().filter(Boolean).map(coverOf)));
+edited.on((changes) => {
+  const onlyAdds = changes.every(([before]) => !before);
+  repaint(changes.flat().filter(Boolean).map(coverOf), onlyAdds ? scheduleWithReply : schedule);
+});
 analysed.on(repaintKeys);
 linkChanged.on(repaint);
 viewMoved.on(followView);

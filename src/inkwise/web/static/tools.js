@@ -69,7 +69,8 @@ function drag(pane, first) {
     if (!shift) lift(keys);
     shift = [point[0] - first.point[0], point[1] - first.point[1]];
     showWet((each) => {
-      for (const stroke of strokes) if (each.shows(stroke)) paint(each.wet, stroke.ink, mirror.colour(stroke.key), { shift });
+      for (const stroke of strokes)
+        if (each.shows(stroke)) paint(each.wet, stroke.ink, mirror.colour(stroke.key), { shift });
     });
   };
   const end = (isTap) => {
@@ -113,7 +114,8 @@ function hand(pane, first) {
 
 function pen(pane, first) {
   if (selection.picking) return lasso(pane, first);
-  const grabs = selection.keys.size && pane.strokesNear(first.point, REACH.tap).some(({ key }) => selection.keys.has(key));
+  const grabs =
+    selection.keys.size && pane.strokesNear(first.point, REACH.tap).some(({ key }) => selection.keys.has(key));
   return (grabs ? drag : write)(pane, first);
 }
 
