@@ -101,7 +101,7 @@ class _Sheet:
         return self.put(lines, "drawing", "object", name=name, category=category, **fields)
 
     def outline(self, name: str, *corners: tuple[float, float]) -> int:
-        return self.draw([self.pen.path([*corners, self.pen.near(corners[0], 2)])], name, "shape")
+        return self.draw([self.pen.path(np.vstack([corners, self.pen.near(corners[0], 2)]))], name, "shape")
 
     def connect(self, start: int, end: int, *path: tuple[float, float]) -> int:
         tip = np.array(path[-1])

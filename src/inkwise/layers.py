@@ -9,6 +9,10 @@ Found = Group[int]
 LINKS = ("from_", "to", "label_of")
 
 
+def _footprint(group: Found) -> tuple[object, ...]:
+    return group.strokes, group.box, group.category, group.geometry
+
+
 class Layer:
     def __init__(self) -> None:
         self.owner: dict[int, Found] = {}
@@ -57,8 +61,13 @@ class Layer:
         return group if group is not None and group.strokes == strokes else None
 
     def changed(self) -> set[int]:
-        """The strokes of every group that came or went."""
-        return set().union(*(group.strokes for group in (*self.lost.values(), *self.found.values())))
+        """The strokes of every group that came, went, moved or changed category."""
+        changed: set[int] = set()
+        for first in self.lost.keys() | self.found.keys():
+            old, new = self.lost.get(first), self.found.get(first)
+            if not (old and new and _footprint(old) == _footprint(new)):
+                changed.update(old.strokes if old else (), new.strokes if new else ())
+        return changed
 
     def settle(self) -> None:
         self.lost, self.found = {}, {}

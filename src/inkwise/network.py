@@ -15,7 +15,7 @@ RIPPLE = 0.12  # a stroke's readers are redone once what it tells them has drift
 
 
 def probability(logits: Floats) -> Floats:
-    return np.tanh(logits / 2) / 2 + np.float32(0.5)
+    return np.add(np.tanh(logits / 2) / 2, 0.5, dtype=np.float32)
 
 
 class GraphNetwork:

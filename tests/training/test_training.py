@@ -88,3 +88,12 @@ def test_test_pages_are_never_learnt_from(command, tmp_path):
     run = command("train", tmp_path / "pages.jsonl", "-o", tmp_path / "weights")
     assert run.returncode == 1
     assert "no training pages" in run.stderr
+
+
+def test_tuning_starts_from_the_shipped_network(command, data, tmp_path):
+    arguments = ("train", data / "pages.jsonl", "--tune", "-o", tmp_path, "--steps", "2")
+    assert command(*arguments).returncode == 0
+    assert inkwise.analyze(PAGE, weights=tmp_path).kinds == inkwise.analyze(PAGE).kinds
+    other_run = command(*arguments, "--seed", "1")
+    assert other_run.returncode == 1
+    assert "another folder" in other_run.stderr

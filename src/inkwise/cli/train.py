@@ -12,7 +12,7 @@ from inkwise.errors import InkError
 
 def train(
     data: Annotated[
-        list[Path], typer.Argument(help="Labelled pages, Quick, Draw! files, or folders of them.")
+        list[Path], typer.Argument(help="Labelled pages, or folders of them or of Quick, Draw! files.")
     ],
     out: Annotated[Path, typer.Option("-o", "--out", help="The folder for weights and checkpoints.")],
     recipe: Annotated[
@@ -20,6 +20,7 @@ def train(
         typer.Option(help="strokes, objects, candidates, recogniser, svm or forest. Repeatable."),
     ] = None,
     steps: Annotated[int | None, typer.Option(min=1, help="Steps a network; by default as shipped.")] = None,
+    tune: Annotated[bool, typer.Option("--tune", help="Start from the shipped stroke network.")] = False,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Trains weights on labelled pages. Run it again to resume."""
@@ -29,5 +30,5 @@ def train(
         raise InkError(f"training needs {error.name}: install inkwise with the `train` extra") from None
     logging.basicConfig(format="%(message)s")
     logging.getLogger("inkwise").setLevel(logging.INFO)
-    recipes.train(data, out, recipe or [], steps, seed)
+    recipes.train(data, out, recipe or [], steps, seed, tune)
     say(f"Weights are in {out}. Use them with --weights.")

@@ -12,6 +12,13 @@ from inkwise.protocols import KnowledgeBase, Segment, Segmenter
 from inkwise.separation.kinds import Kinds
 
 MAX_COMPANY = 10
+ROLE_DRIFT = 0.1  # an object whose roles moved less keeps its description
+
+
+def _is_news(segment: Segment, old: Segment | None) -> bool:
+    if old is None or (old.strokes, old.alternatives) != (segment.strokes, segment.alternatives):
+        return True
+    return any(abs(now - before) > ROLE_DRIFT for now, before in zip(segment.roles, old.roles, strict=True))
 
 
 class Objects:
@@ -38,10 +45,12 @@ class Objects:
             self._describer.forget(group.strokes)  # a replaced stroke keeps its key
         for key in left:
             del segment_of[key]
-        region = left | (segment_of.keys() & (touched | self._kinds.network.turned("mark")))
+        turned = self._kinds.network.turned
+        region = left | (segment_of.keys() & (touched | turned("mark")))
         for segment in self._segmenter.update(joined, left) if joined or left else ():
-            segment_of |= dict.fromkeys(segment.strokes, segment)
-            region.update(segment.strokes)
+            if not left.isdisjoint(segment.strokes) or _is_news(segment, segment_of.get(segment.strokes[0])):
+                segment_of |= dict.fromkeys(segment.strokes, segment)
+                region.update(segment.strokes)
         if not region:
             return
         region, parts = self._corrected(region)
@@ -56,7 +65,10 @@ class Objects:
         ]
         layer.replace(region, groups)
         if len(groups) != len(before):  # an object came or went, which tells on its neighbours' names
-            groups = layer.holding([*region, *self._around([key for part in parts for key in part])])
+            beside = layer.holding(self._around([key for part in parts for key in part]))
+            groups += [
+                group for group in beside if group.category == "thing" and group.strokes[0] not in region
+            ]
         layer.revise([self._described(group) for group in groups])
 
     def _corrected(self, region: set[int]) -> tuple[set[int], list[Part]]:

@@ -19,7 +19,7 @@ class _Stage(nn.Module):
 
     def forward(self, image: Tensor) -> Tensor:
         image = self.shrink(image)
-        return image.add(self.refine(image))
+        return torch.add(image, self.refine(image))
 
 
 class ConvNet(nn.Module):

@@ -13,7 +13,7 @@ from inkwise.errors import InkError
 from inkwise.formats.pages import iter_pages
 from inkwise.geometry.polylines import boxes_of, pack
 from inkwise.ink import Page, Points
-from inkwise.training.quickdraw import QuickDraw
+from inkwise.training.quickdraw import QuickDraw, doodle_files
 from inkwise.training.sketch import NONE, UNKNOWN, Column, Sketch
 
 Glyph = list[Points]
@@ -61,8 +61,8 @@ def load_corpus(paths: Sequence[Path], split: Literal["train", "test"] = "train"
     for path in paths:
         if not path.exists():
             raise InkError(f"{path}: no such file or folder")
-        if packs := sorted([*path.rglob("*.npz"), *path.rglob("*.ndjson")]):
-            corpus.doodles = QuickDraw(packs[0].parent, split)
+        if doodle_files(path):
+            corpus.doodles = QuickDraw(path, split)
         for file in page_files(path):
             for page in iter_pages(file):
                 if _is_lone(page, "object"):

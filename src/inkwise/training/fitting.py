@@ -92,6 +92,7 @@ def export(
             output_names=list(outputs),
             dynamic_axes={name: {0: f"{name}_rows"} for name in (*inputs, *outputs)},
             dynamo=False,
+            do_constant_folding=False,  # parameters keep their names, so training can start from the file
         )
     graph = onnx.load(path)
     onnx.helper.set_model_props(graph, {"inkwise": json.dumps({"version": FORMAT_VERSION, **facts})})

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import onnx
 import torch
 from torch import Tensor, nn
 
@@ -107,6 +108,14 @@ class GraphNet(nn.Module):
             state, message = layer(state, received(message), links)
         node_logits, edge_logits = self.decode(state, received(message), links)
         return node_logits.float(), edge_logits.float()
+
+    def load(self, folder: Path) -> None:
+        """Takes the parameters of an exported network."""
+        stages: dict[str, nn.Module] = {"encode": self.encode, "decode": self.decode}
+        for name, stage in (stages | {f"layer{n}": layer for n, layer in enumerate(self.layers)}).items():
+            stored = onnx.load(folder / f"{name}.onnx").graph.initializer
+            arrays = {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in stored}
+            _HalfStored(stage).load_state_dict(arrays)
 
     def export(self, folder: Path, **facts: object) -> None:
         folder.mkdir(exist_ok=True)

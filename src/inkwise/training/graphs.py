@@ -18,6 +18,7 @@ from inkwise.training.generators.mixtures import drawing_page, mixed_page
 from inkwise.training.generators.pen import Pen
 from inkwise.training.graphnet import GraphNet
 from inkwise.training.sketch import UNKNOWN, Column, Role, Sketch
+from inkwise.weights import SHIPPED
 
 BATCH_STROKES = 3000
 STROKE_LEVELS = {
@@ -35,12 +36,14 @@ class Batch(NamedTuple):
     labels: Tensor
 
 
-def train_strokes(corpus: Corpus, out: Path, steps: int, seed: int) -> None:
+def train_strokes(corpus: Corpus, out: Path, steps: int, seed: int, tune: bool = False) -> None:
     """Writes strokes/: text or drawing, and which neighbours share a word, line, block or figure."""
     torch.manual_seed(seed)
     model = GraphNet(
         ["text", "mark", "figure", "thing"], [level.name.lower() for level in STROKE_LEVELS], layers=4
     )
+    if tune:
+        model.load(SHIPPED / "strokes")
     batch_at = _batches(lambda pen: mixed_page(pen, corpus), seed, pool=steps * 12)
 
     def loss_at(step: int) -> Tensor:
@@ -57,7 +60,7 @@ def train_strokes(corpus: Corpus, out: Path, steps: int, seed: int) -> None:
             loss += weight * _edge_loss(edges[..., index], batch, level)
         return loss
 
-    fit(model, loss_at, steps, out / "strokes.checkpoint", decay=0.1)
+    fit(model, loss_at, steps, out / "strokes.checkpoint", rate=5e-4 if tune else 4e-3, decay=0.1)
     model.export(out / "strokes")
 
 

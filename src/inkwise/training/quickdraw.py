@@ -15,11 +15,15 @@ PER_CLASS = 3000
 TEST_SHARE = 0.1
 
 
+def doodle_files(folder: Path) -> list[Path]:
+    return sorted([*folder.rglob("*.npz"), *folder.rglob("*.ndjson")], key=lambda file: file.stem)
+
+
 class QuickDraw:
     """The first nine tenths of each class are `train`, the last tenth `test`."""
 
     def __init__(self, folder: Path, split: Literal["train", "test"]) -> None:
-        files = sorted([*folder.glob("*.npz"), *folder.glob("*.ndjson")], key=lambda file: file.stem)
+        files = doodle_files(folder)
         if not files:
             raise InkError(f"{folder}: no Quick, Draw! files (.npz packs or .ndjson) in this folder")
         self.classes = [file.stem for file in files]

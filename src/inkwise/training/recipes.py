@@ -1,5 +1,6 @@
 """Every recipe by name, in the order in which they build on each other."""
 
+import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from inkwise.papers.training import train_forest, train_svm
 from inkwise.training.candidates import train_candidates
 from inkwise.training.corpus import Corpus, load_corpus, page_files
 from inkwise.training.graphs import train_objects, train_strokes
+from inkwise.training.quickdraw import doodle_files
 from inkwise.training.recogniser import train_recogniser
 
 NETWORKS: Mapping[str, tuple[Callable[[Corpus, Path, int, int], None], int]] = {
@@ -19,13 +21,18 @@ NETWORKS: Mapping[str, tuple[Callable[[Corpus, Path, int, int], None], int]] = {
 }
 """Each network's recipe, and the steps that the shipped weights took."""
 RECIPES = (*NETWORKS, "svm", "forest")
+TUNING_STEPS = 300
 NEED_DOODLES = ("objects", "candidates", "recogniser", "forest")
 
 
-def train(data: Sequence[Path], out: Path, names: Sequence[str], steps: int | None, seed: int) -> None:
+def train(
+    data: Sequence[Path], out: Path, names: Sequence[str], steps: int | None, seed: int, tune: bool
+) -> None:
     """Runs the named recipes, or with no names every network that the data allows."""
     if unknown := [name for name in names if name not in RECIPES]:
         raise InkError(f"there is no recipe {unknown[0]!r}; choose from {', '.join(RECIPES)}")
+    if tune and set(names) - {"strokes"}:
+        raise InkError("only the recipe 'strokes' can be tuned")
     corpus = load_corpus(data)
     doodles = corpus.doodles
     if doodles is None and not corpus.notes and not corpus.diagrams:
@@ -34,6 +41,10 @@ def train(data: Sequence[Path], out: Path, names: Sequence[str], steps: int | No
         raise InkError(f"the recipe {needy[0]!r} needs a folder of Quick, Draw! drawings among the data")
     names = names or [name for name in NETWORKS if doodles or name not in NEED_DOODLES]
     out.mkdir(parents=True, exist_ok=True)
+    _claim(out, data, seed, tune)
+    if tune:
+        train_strokes(corpus, out, steps or TUNING_STEPS, seed, tune=True)
+        return
     for name, (recipe, usual_steps) in NETWORKS.items():
         if name in names:
             recipe(corpus, out, steps or usual_steps, seed)
@@ -46,3 +57,15 @@ def train(data: Sequence[Path], out: Path, names: Sequence[str], steps: int | No
         )
     if "forest" in names and doodles:
         train_forest(doodles, out, seed)
+
+
+def _claim(out: Path, data: Sequence[Path], seed: int, tune: bool) -> None:
+    """Refuses to go on from another run's checkpoints, which would pass off its weights as this run's."""
+    digest = hashlib.sha256(repr((seed, tune)).encode())
+    for file in (file for path in data for file in (*page_files(path), *doodle_files(path))):
+        with file.open("rb") as content:
+            digest.update(hashlib.file_digest(content, "sha256").digest())
+    mark = out / "run.sha256"
+    if any(out.glob("*.checkpoint")) and mark.exists() and mark.read_text() != digest.hexdigest():
+        raise InkError(f"{out}: its checkpoints are of other data or options; choose another folder")
+    mark.write_text(digest.hexdigest())

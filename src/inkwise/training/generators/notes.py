@@ -61,7 +61,8 @@ def formulas(hand: Hand) -> Sketch:
 def table(hand: Hand) -> Sketch:
     pen = hand.pen
     columns, rows = pen.count(2, 4), pen.count(2, 5)
-    fill = pen.pick((hand.number, hand.tag, lambda: hand.word(6)))
+    fills: tuple[Callable[[], Sketch], ...] = (hand.number, hand.tag, lambda: hand.word(6))
+    fill = pen.pick(fills)
     cells = [[hand.tag() if row == 0 else fill() for _ in range(columns)] for row in range(rows)]
     widths = [
         max(np.ptp(row[c].bounds(), axis=0)[0] for row in cells) + pen.between(1.2, 4) for c in range(columns)

@@ -92,7 +92,7 @@ class Pen:
         direction = -1 if self.chance(0.75) else 1
         angles = start + direction * np.linspace(0, 2 * math.pi * turns, int(28 * turns) + 4)
         ring = np.column_stack([np.cos(angles), np.sin(angles)])
-        return self.wobble(ring, self.shake * 2.5) * (rx, ry) + np.asarray(centre)
+        return np.add(self.wobble(ring, self.shake * 2.5) * (rx, ry), centre, dtype=np.float64)
 
     def polygon(self, corners: ArrayLike) -> list[Points]:
         """A closed outline in one stroke or several, which meet only roughly."""
@@ -121,7 +121,9 @@ class Pen:
         if self.chance(0.5):
             return np.array([self.near(centre, radius * 0.4) for _ in range(self.count(1, 3))])
         blob = self.ellipse((0, 0), radius, radius, turns=self.between(0.8, 4))
-        return blob * np.linspace(1, self.between(0.2, 1), len(blob))[:, None] + np.asarray(centre)
+        return np.add(
+            blob * np.linspace(1, self.between(0.2, 1), len(blob))[:, None], centre, dtype=np.float64
+        )
 
     def dashes(self, line: Points, dash: float) -> list[Points]:
         count = min(max(int(arc_lengths(line)[-1] / dash / 1.8), 2), 24)

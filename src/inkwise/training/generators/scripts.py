@@ -3,6 +3,7 @@
 A glyph stands on y = 0, and a small letter is 1 high.
 """
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -91,7 +92,7 @@ def square_character(pen: Pen, low: Points, high: Points, depth: int = 0) -> Gly
     frame = [[(0.1, 0.1), (0.1, 0.95)], [(0.1, 0.1), (0.9, 0.05), (0.9, 0.95)], [(0.1, 0.9), (0.9, 0.9)]]
     drops = [[(0.2, y), (0.55, y + 0.15)] for y in (0.05, 0.4, 0.75)]
     hook = [(0.1, 0.15), (0.9, 0.1), (0.5, 0.4), (0.55, 1), (0.3, 0.85)]
-    radicals = (
+    radicals: tuple[Sequence[Sequence[tuple[float, float]]], ...] = (
         [*bars, stem],
         [bars[0], stem, *sweeps],
         frame,

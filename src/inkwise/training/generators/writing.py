@@ -164,14 +164,15 @@ class Hand:
         pen = self.pen
         (x0, y0), (x1, y1) = inner.bounds()
         y0, y1, bow = y0 - 0.3, y1 + 0.3, 0.3 + (y1 - y0) * 0.06
-        draw, shape = pen.pick(
+        is_curved, shape = pen.pick(
             (
-                (pen.curve, [(0, y0), (bow, y0 + bow), (bow, y1 - bow), (0, y1)]),
-                (pen.curve, [(0, y0), (bow * 1.6, (y0 + y1) / 2), (0, y1)]),
-                (pen.path, [(0, y0), (bow, y0), (bow, y1), (0, y1)]),
-                (pen.path, [(bow, y0), (bow, y1)]),
+                (True, [(0, y0), (bow, y0 + bow), (bow, y1 - bow), (0, y1)]),
+                (True, [(0, y0), (bow * 1.6, (y0 + y1) / 2), (0, y1)]),
+                (False, [(0, y0), (bow, y0), (bow, y1), (0, y1)]),
+                (False, [(bow, y0), (bow, y1)]),
             )
         )
+        draw: Callable[[Points], Points] = pen.curve if is_curved else pen.path
         left, right = (
             draw(np.array(shape) * (side, 1) + (x, 0)) for side, x in ((-1, x0 - 0.1), (1, x1 + 0.1))
         )
