@@ -39,6 +39,8 @@ class WorstPages:
 
     def sheet(self) -> Picture:
         """Strokes of the wrong kind are highlighted, and true groups not found exactly are boxed."""
+        if not self._kept:
+            raise InkError(f"no page has the labels that {self._measure or 'a main measure'} needs")
         tiles = []
         for _, case, result, values in self._kept:
             page = case.page
