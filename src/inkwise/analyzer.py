@@ -21,7 +21,7 @@ def analyze(page: Page | Iterable[StrokeLike], **settings: Unpack[Settings]) -> 
     if not isinstance(page, Page):
         page = Page([as_stroke(stroke, index) for index, stroke in enumerate(page)])
     _check_size(len(page.strokes))
-    pipeline = Pipeline(Corrections(), **settings)
+    pipeline = Pipeline(Corrections(), once=True, **settings)
     pipeline.update(dict(enumerate(page.strokes)), removed=(), touched=())
     return assemble(page, pipeline)
 
@@ -34,7 +34,7 @@ class Analyzer:
 
     def __init__(self, **settings: Unpack[Settings]) -> None:
         self._settings = settings
-        self._pipeline = Pipeline(Corrections(), **settings)
+        self._pipeline = Pipeline(Corrections(), once=False, **settings)
         self._ledger = Ledger(self._pipeline.layers)
         self._keys: dict[str, int] = {}
         self._ids: dict[int, str] = {}
@@ -75,7 +75,7 @@ class Analyzer:
     def clear(self) -> Change:
         change = Change(removed_strokes=tuple(self._keys), removed_groups=tuple(self._ledger.published))
         last_number = self._ledger.last_number
-        self._pipeline = Pipeline(Corrections(), **self._settings)
+        self._pipeline = Pipeline(Corrections(), once=False, **self._settings)
         self._ledger = Ledger(self._pipeline.layers)
         self._ledger.last_number = last_number
         self._keys, self._ids, self._next_key = {}, {}, 0

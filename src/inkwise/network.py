@@ -1,13 +1,14 @@
 """A graph network kept up to date: an edit recomputes only the strokes that it can reach."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
 from inkwise.geometry.clustering import Part, agglomerate, parts_of
-from inkwise.geometry.features import SHAPE_FEATURES, Floats, Sampled, surroundings
+from inkwise.geometry.features import SHAPE_FEATURES, Floats, sample_strokes, surroundings
 from inkwise.geometry.neighbours import NEIGHBOURS, Keys, NeighbourGraph, as_keys, with_room
+from inkwise.ink import KINDS, Kind, Points
 from inkwise.weights import load
 
 CHUNK = 256  # strokes a run, which keeps the work inside the processor's cache
@@ -19,69 +20,57 @@ def probability(logits: Floats) -> Floats:
 
 
 class GraphNetwork:
-    """`nodes` holds each stroke's logits and `edges` those of each of its neighbours, by key."""
+    """`nodes` holds each stroke's logits and `edges` those of each of its neighbours, by key.
 
-    def __init__(self, name: str, weights: str | os.PathLike[str] | None) -> None:
+    One that is made for use `once` keeps nothing that only a later edit would need, which halves its memory.
+    """
+
+    def __init__(self, name: str, weights: str | os.PathLike[str] | None, once: bool = False) -> None:
         self._encode, self._decode = load(f"{name}/encode", weights), load(f"{name}/decode", weights)
-        self.facts = self._encode.facts
-        self._layers = [load(f"{name}/layer{number}", weights) for number in range(self.facts["layers"])]
+        facts = self.facts = self._encode.facts
+        self._layers = [load(f"{name}/layer{number}", weights) for number in range(facts["layers"])]
+        self._once = once
         self.graph = NeighbourGraph()
-        self.nodes: Floats = np.zeros((0, len(self.facts["nodes"])), np.float32)
-        self.edges: Floats = np.zeros((0, NEIGHBOURS, len(self.facts["edges"])), np.float32)
-        self.pins: Floats = np.zeros((0, 2), np.float32)  # 1 under text or under drawing
-        self._bonds: Keys = np.zeros((0, len(self.facts["edges"])), np.int64)  # a hash of the positive edges
-        self._redone: Keys = np.zeros(0, np.int64)
-        self._rebonded = np.zeros((0, len(self.facts["edges"])), np.bool_)
-        self._turned = np.zeros((0, len(self.facts["nodes"])), np.bool_)
+        self.nodes: Floats = np.zeros((0, len(facts["nodes"])), np.float32)
+        self.edges: Floats = np.zeros((0, NEIGHBOURS, len(facts["edges"])), np.float32)
+        self._bonds: Keys = np.zeros((0, len(facts["edges"])), np.int64)  # a hash of the positive edges
         self._places: Keys = np.zeros(0, np.int64)  # scratch for `among`
-        self._shapes: Floats = np.zeros((0, SHAPE_FEATURES), np.float32)
-        self._links = np.zeros((0, NEIGHBOURS, self.facts["link_width"]), np.float16)
-        stages = len(self._layers) + 1
-        self._states = np.zeros((0, stages, self.facts["width"]), np.float16)
-        self._messages = np.zeros((0, stages, self.facts["message_width"]), np.float16)
+        self._redone: Keys = np.zeros(0, np.int64)
+        self._rebonded, self._turned = self._bonds > 0, self.nodes > 0
+        self._drop_workings()
 
-    def update(self, added: Keys, sampled: Sampled, removed: Keys, pinned: Keys, pins: Floats) -> Keys:
-        """Applies an edit, with `pins` for the `pinned`, added strokes among them.
-
-        Returns the strokes whose logits were redone.
-        """
-        graph = self.graph
-        keys = graph.update(added, sampled.samples, sampled.boxes, removed)
-        if len(pinned) > len(added):
-            keys = np.union1d(keys, pinned)
-        for name in (
-            "nodes",
-            "edges",
-            "pins",
-            "_bonds",
-            "_places",
-            "_shapes",
-            "_links",
-            "_states",
-            "_messages",
-        ):
+    def update(
+        self, added: Mapping[int, Points], removed: Collection[int], pins: Mapping[int, Kind | None]
+    ) -> Keys:
+        """Applies an edit, and any new pins. Returns the strokes whose logits were redone."""
+        graph, new = self.graph, as_keys(added)
+        graph.make_room(int(new.max(initial=-1)) + 1)
+        for name in ("nodes", "edges", "_bonds", "_places", "_own", "_links", "_states", "_messages"):
             setattr(self, name, with_room(getattr(self, name), len(graph.alive)))
-        self._shapes[added], self.pins[pinned] = sampled.shapes, pins
-        whole = len(keys) == len(graph.keys)
-
-        def encode(chunk: Keys) -> Sequence[Floats]:
-            sizes, edges = surroundings(graph, chunk)
-            nodes = np.concatenate([self._shapes[chunk], sizes, self.pins[chunk]], axis=1)
-            state, message, self._links[chunk] = self._encode(nodes=nodes, edges=edges)
-            return state, message
-
-        moved = self._run(0, keys, encode)
-        for stage, layer in enumerate(self._layers):
-            keys = keys if whole else graph.readers(moved, keys)
-            moved = self._run(stage + 1, keys, lambda chunk: layer(**self._inputs(stage, chunk)))  # noqa: B023
-        keys = keys if whole else graph.readers(moved, keys)
-        before = self.nodes[keys] > 0
-        for start in range(0, len(keys), CHUNK):
-            chunk = keys[start : start + CHUNK]
-            self.nodes[chunk], self.edges[chunk] = self._decode(**self._inputs(len(self._layers), chunk))
-        bonds = ((self.edges[keys] > 0) * np.square(graph.neighbours[keys, :, None] + 977)).sum(axis=1)
+        for chunk in _chunks(new):
+            sampled = sample_strokes([added[key] for key in chunk.tolist()])
+            graph.place(chunk, sampled.samples, sampled.boxes)
+            self._own[chunk, :SHAPE_FEATURES] = sampled.shapes
+        keys = graph.connect(new, as_keys(removed))
+        if pins:
+            self._own[list(pins), SHAPE_FEATURES:] = [
+                [pin == kind for kind in KINDS] for pin in pins.values()
+            ]
+            keys = keys if pins.keys() <= added.keys() else np.union1d(keys, list(pins))
+        is_whole = len(keys) == len(graph.keys)
+        for stage in range(len(self._layers) + 1):
+            moved = [self._advance(stage, chunk, is_whole) for chunk in _chunks(keys)]
+            if moved and not is_whole:
+                keys = graph.readers(np.concatenate(moved), keys)
+        signs, bonds = self.nodes[keys] > 0, self._bonds[keys]
+        for chunk in _chunks(keys):
+            self.nodes[chunk], edges = self._decode(**self._inputs(len(self._layers), chunk))
+            self.edges[chunk] = edges
+            self._bonds[chunk] = (np.square(graph.neighbours[chunk, None] + 977) @ (edges > 0))[:, 0]
         self._redone, self._rebonded = keys, bonds != self._bonds[keys]
-        self._bonds[keys], self._turned = bonds, before != (self.nodes[keys] > 0)
+        self._turned = signs != (self.nodes[keys] > 0)
+        if self._once:
+            self._drop_workings()
         return keys
 
     def node(self, name: str) -> Floats:
@@ -121,19 +110,36 @@ class GraphNetwork:
             a, b, scores = a[inside], b[inside], scores[inside]
         return parts_of(keys, agglomerate(units, a, b, scores.clip(-6, 6), (3, 1.5, 0))[-1])
 
-    def _inputs(self, stage: int, keys: Keys) -> dict[str, np.ndarray]:
-        received = self._messages[self.graph.neighbours[keys], stage]
-        return {"state": self._states[keys, stage], "received": received, "links": self._links[keys]}
+    def _drop_workings(self) -> None:
+        facts, stages = self.facts, len(self._layers) + 1
+        self._own = np.zeros((0, SHAPE_FEATURES + len(KINDS)), np.float16)  # its shape, and its pin
+        self._links = np.zeros((0, NEIGHBOURS, facts["link_width"]), np.float16)
+        self._states = np.zeros((0, 1 if self._once else stages, facts["width"]), np.float16)
+        self._messages = np.zeros((0, 2 if self._once else stages, facts["message_width"]), np.float16)
 
-    def _run(self, stage: int, keys: Keys, compute: Callable[[Keys], Sequence[Floats]]) -> Keys:
-        moved = np.zeros(len(keys), np.bool_)
-        for start in range(0, len(keys), CHUNK):
-            chunk = keys[start : start + CHUNK]
-            self._states[chunk, stage], message = compute(chunk)
-            drift = np.square(message - self._messages[chunk, stage], dtype=np.float32).mean(axis=1)
+    def _inputs(self, stage: int, keys: Keys) -> dict[str, np.ndarray]:
+        state = self._states[keys, stage % self._states.shape[1]]
+        received = self._messages[self.graph.neighbours[keys], stage % self._messages.shape[1]]
+        return {"state": state, "received": received, "links": self._links[keys]}
+
+    def _advance(self, stage: int, keys: Keys, is_whole: bool) -> Keys:
+        """Runs one stage. Returns the strokes whose message to their readers has moved."""
+        if stage:
+            state, message = self._layers[stage - 1](**self._inputs(stage - 1, keys))
+        else:
+            own, (sizes, edges) = self._own[keys], surroundings(self.graph, keys)
+            nodes = np.hstack([own[:, :SHAPE_FEATURES], sizes, own[:, SHAPE_FEATURES:]])
+            state, message, self._links[keys] = self._encode(nodes=nodes, edges=edges)
+        self._states[keys, stage % self._states.shape[1]] = state
+        sent = self._messages[:, stage % self._messages.shape[1]]
+        if not is_whole:
             # A message that barely moved is not stored, so that small drifts add up until they are passed on.
-            far = moved[start : start + CHUNK] = (drift > RIPPLE**2) | (drift > 0) & (
-                len(keys) == len(self.graph.keys)
-            )
-            self._messages[chunk[far], stage] = message[far]
-        return keys[moved]
+            drift = np.subtract(message, sent[keys], dtype=np.float32)
+            far = np.vecdot(drift, drift) > RIPPLE**2 * drift.shape[1]
+            keys, message = keys[far], message[far]
+        sent[keys] = message
+        return keys
+
+
+def _chunks(keys: Keys) -> Iterator[Keys]:
+    return (keys[start : start + CHUNK] for start in range(0, len(keys), CHUNK))

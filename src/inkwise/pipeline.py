@@ -19,9 +19,12 @@ from inkwise.text.layout import update_text
 
 
 class Pipeline:
+    """One that is made for use `once` takes a single update, and needs less memory."""
+
     def __init__(
         self,
         corrections: Corrections,
+        once: bool,
         method: str = "default",
         only: Kind | None = None,
         options: Mapping[str, float | str] | None = None,
@@ -42,11 +45,11 @@ class Pipeline:
         elif options:
             raise InkError(f"the default method has no options, but {', '.join(options)} was given")
         else:
-            segmenter = NetworkSegmenter(weights)
+            segmenter = NetworkSegmenter(weights, once)
         self.corrections = corrections
         self.strokes: dict[int, Stroke] = {}
         self.layers = {level: Layer() for level in KIND_OF_LEVEL}
-        self.kinds = Kinds(corrections, only, separator, weights)
+        self.kinds = Kinds(corrections, only, separator, weights, once)
         self._objects = Objects(self.layers["object"], self.kinds, corrections, segmenter, knowledge)
 
     def update(

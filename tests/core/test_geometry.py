@@ -19,7 +19,8 @@ def lines(*corners):
 
 def graph_of(strokes, keys):
     graph, sampled = NeighbourGraph(), sample_strokes(strokes)
-    graph.update(keys, sampled.samples, sampled.boxes, keys[:0])
+    graph.place(keys, sampled.samples, sampled.boxes)
+    graph.connect(keys, keys[:0])
     return graph
 
 
@@ -52,8 +53,9 @@ def test_an_edited_graph_equals_one_built_at_once():
         removed = [key] if strokes.pop(key, None) is not None else []
         added = [] if removed and rng.random() < 0.5 else [key]
         strokes |= {key: rng.random(2) * 30 + rng.random((4, 2)) * rng.choice((1, 1, 9)) for key in added}
-        sampled = sample_strokes([strokes[key] for key in added])
-        graph.update(np.array(added, int), sampled.samples, sampled.boxes, np.array(removed, int))
+        if added:
+            graph.place(np.array(added), *sample_strokes([strokes[key]])[:2])
+        graph.connect(np.array(added, int), np.array(removed, int))
     keys = np.array(sorted(strokes))
     assert (graph.neighbours[keys] == graph_of([strokes[key] for key in keys], keys).neighbours[keys]).all()
 

@@ -32,8 +32,6 @@ class Sampled(NamedTuple):
 
 
 def sample_strokes(lines: Sequence[Points]) -> Sampled:
-    if not lines:
-        return Sampled(np.zeros((0, SAMPLES, 2)), np.zeros((0, 4)), np.zeros((0, SHAPE_FEATURES), np.float32))
     points, starts = pack(lines)
     fine, boxes = resample_all(points, starts, 2 * SAMPLES - 1), boxes_of(points, starts)
     extent = boxes[:, 2:] - boxes[:, :2]

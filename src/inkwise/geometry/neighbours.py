@@ -54,16 +54,23 @@ class NeighbourGraph:
         self._entry_of: Keys = np.zeros(0, np.int64)
         self._buckets: NDArray[np.float64] = np.zeros((0, 4))
 
-    def update(self, added: Keys, samples: Points, boxes: NDArray[np.float64], removed: Keys) -> Keys:
-        """Returns the strokes that are new, have new neighbours, or have a neighbour that was replaced."""
+    def make_room(self, keys: int) -> None:
         for name in ("alive", "samples", "boxes", "sizes", "neighbours", "ranks", "_reach", "_entry_of"):
-            setattr(self, name, with_room(getattr(self, name), int(added.max(initial=-1)) + 1))
+            setattr(self, name, with_room(getattr(self, name), keys))
+
+    def place(self, keys: Keys, samples: Points, boxes: NDArray[np.float64]) -> None:
+        """Stores the geometry of strokes that `connect` is about to add."""
+        self.make_room(int(keys.max(initial=-1)) + 1)
+        self.samples[keys], self.boxes[keys] = samples, boxes
+        self.sizes[keys] = np.hypot(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1])
+
+    def connect(self, added: Keys, removed: Keys) -> Keys:
+        """Returns the strokes that are new, have new neighbours, or have a neighbour that was replaced."""
         self.alive[removed], self._entry_of[removed] = False, -1
-        self.alive[added], self.samples[added], self.boxes[added] = True, samples, boxes
-        self.sizes[added] = np.hypot(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1])
+        self.alive[added] = True
         self.keys = self.alive.nonzero()[0]
         self.ranks[self.keys] = np.arange(len(self.keys))
-        self._index(added, boxes)
+        self._index(added, self.boxes[added])
         edited = np.concatenate([added, removed])
         stale = np.zeros(len(self.alive), np.bool_)
         stale[added] = True

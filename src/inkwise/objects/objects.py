@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from inkwise.analysis import Group
 from inkwise.corrections import Corrections
-from inkwise.geometry.clustering import Part
+from inkwise.geometry.clustering import Part, distinct
 from inkwise.ink import Stroke
 from inkwise.layers import Found, Layer
 from inkwise.objects.describer import Describer
@@ -74,7 +74,7 @@ class Objects:
     def _corrected(self, region: set[int]) -> tuple[set[int], list[Part]]:
         """The region, widened to what corrections tie to it, and the objects in it."""
         while True:
-            parts = {self._segment_of[key].strokes for key in region if key in self._segment_of}
+            parts = distinct(self._segment_of[key].strokes for key in region if key in self._segment_of)
             wider = self._layer.widen(self._corrections.tied_to("object", region.union(*parts)))
             if wider == region:
                 return region, self._corrections.apply("object", sorted(parts))

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from inkwise.geometry.clustering import Part
-from inkwise.geometry.features import Floats, sample_strokes
+from inkwise.geometry.clustering import Part, distinct
+from inkwise.geometry.features import Floats
 from inkwise.geometry.neighbours import as_keys
 from inkwise.ink import Points, Stroke
 from inkwise.knowledge.recogniser import look
@@ -21,24 +21,23 @@ REMEMBERED = 4096
 
 
 class NetworkSegmenter:
-    def __init__(self, weights: str | os.PathLike[str] | None) -> None:
-        self.network = GraphNetwork("objects", weights)
+    def __init__(self, weights: str | os.PathLike[str] | None, once: bool) -> None:
+        self.network = GraphNetwork("objects", weights, once)
         self._weights = weights
         self._lines: dict[int, Points] = {}
         self._part_of: dict[int, Part] = {}
         self._glances: dict[Part, Floats] = {}
 
     def update(self, added: Mapping[int, Stroke], removed: Collection[int]) -> Sequence[Segment]:
-        keys, network = as_keys(added), self.network
+        network, lines = self.network, {key: stroke.points for key, stroke in added.items()}
         if removed:
             self._glances.clear()  # a replaced stroke keeps its key
         for key in removed:
             del self._lines[key]
-        self._lines |= {key: stroke.points for key, stroke in added.items()}
-        sampled = sample_strokes([self._lines[key] for key in keys.tolist()])
-        network.update(keys, sampled, as_keys(removed), keys[:0], np.zeros((0, 2), np.float32))
+        self._lines |= lines
+        network.update(lines, removed, pins={})
         seeds = network.partners("object", network.rebonded("object").union(added, removed), RIVAL)
-        region = seeds.union(*{self._part_of[key] for key in seeds if key in self._part_of})
+        region = seeds.union(*distinct(map(self._part_of.get, seeds)))
         for key in removed:
             del self._part_of[key]
         if not (region := region & self._lines.keys()):

@@ -3,11 +3,7 @@
 import os
 from collections.abc import Collection, Mapping
 
-import numpy as np
-
 from inkwise.corrections import Corrections
-from inkwise.geometry.features import sample_strokes
-from inkwise.geometry.neighbours import as_keys
 from inkwise.ink import Kind, Stroke
 from inkwise.network import GraphNetwork, probability
 from inkwise.protocols import Separator
@@ -22,8 +18,9 @@ class Kinds:
         only: Kind | None,
         separator: Separator | None,
         weights: str | os.PathLike[str] | None,
+        once: bool,
     ) -> None:
-        self.network = GraphNetwork("strokes", weights)
+        self.network = GraphNetwork("strokes", weights, once)
         self.of: dict[int, Kind] = {}
         self.confidence: dict[int, float] = {}
         self._corrections, self._only = corrections, only
@@ -46,24 +43,21 @@ class Kinds:
             verdicts = self._separator.update(added, removed)
             touched = touched | verdicts.keys()
             self._separated |= verdicts
-        pinned = as_keys(touched | added.keys())
-        pins = np.zeros((len(pinned), 2), np.float32)
-        for row, key in enumerate(pinned.tolist()):
+        pins: dict[int, Kind | None] = {}
+        for key in touched | added.keys():
             kind = self._corrections.pins.get(key) or ("drawing" if strokes[key].is_shape else self._only)
             settled = float(kind == "text") if kind else self._separated.get(key)
             if settled is None:
                 self._settled.pop(key, None)
             else:
                 self._settled[key] = settled
-                pins[row, int(settled <= 0.5)] = 1
-        keys = as_keys(added)
-        sampled = sample_strokes([added[key].points for key in keys.tolist()])
-        redone = self.network.update(keys, sampled, as_keys(removed), pinned, pins)
+            pins[key] = None if settled is None else _kind(settled)
+        redone = self.network.update({key: stroke.points for key, stroke in added.items()}, removed, pins)
         chances = probability(self.network.node("text")[redone] / self.network.facts.get("temperature", 1))
         news, flipped = [], set()
         for key, chance in zip(redone.tolist(), chances.tolist(), strict=True):
             chance = self._settled.get(key, chance)
-            found: Kind = "text" if chance > 0.5 else "drawing"
+            found = _kind(chance)
             confidence = round(max(chance, 1 - chance), 3)
             if found != self.of.get(key):
                 flipped.add(key)
@@ -72,3 +66,7 @@ class Kinds:
             news.append(key)
             self.of[key], self.confidence[key] = found, confidence
         return news, flipped
+
+
+def _kind(chance_of_text: float) -> Kind:
+    return "text" if chance_of_text > 0.5 else "drawing"

@@ -90,7 +90,8 @@ def _batches(make: Callable[[Pen], Sketch], seed: int, pool: int) -> Callable[..
     def page(number: int) -> tuple[np.ndarray, ...]:
         sketch = make(Pen(np.random.default_rng([seed, 1, number])))
         sampled, graph, keys = sample_strokes(sketch.lines), NeighbourGraph(), np.arange(len(sketch))
-        graph.update(keys, sampled.samples, sampled.boxes, keys[:0])
+        graph.place(keys, sampled.samples, sampled.boxes)
+        graph.connect(keys, keys[:0])
         sizes, edges = surroundings(graph, keys)
         nodes = np.hstack([sampled.shapes, sizes, np.zeros((len(keys), 2))]).astype(np.float16)
         return (
