@@ -39,7 +39,9 @@ class Stroke:
         if not np.abs(points).max() <= MAX_COORDINATE:
             row = int(np.argmin((np.abs(points) <= MAX_COORDINATE).all(axis=1)))
             x, y = points[row]
-            raise InkError(f"point {row} is ({x}, {y}); x and y must be finite and within ±{MAX_COORDINATE:g}")
+            raise InkError(
+                f"point {row} is ({x}, {y}); x and y must be finite and within ±{MAX_COORDINATE:g}"
+            )
         object.__setattr__(self, "points", points)
         for name in ("t", "pressure"):
             if (given := getattr(self, name)) is not None:
