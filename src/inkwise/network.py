@@ -102,13 +102,15 @@ class GraphNetwork:
         edges = ((places >= 0) & (apart.take(places) != apart[:, None])).ravel().nonzero()[0]
         return edges // NEIGHBOURS, places.take(edges), self.edge(level)[keys].take(edges)
 
-    def cluster(self, level: str, keys: Keys, units: Keys, within: Keys | None = None) -> list[Part]:
+    def cluster(
+        self, level: str, keys: Keys, units: Keys, within: Keys | None = None, above: float = 0
+    ) -> list[Part]:
         """Groups the sorted keys, keeping each of the `units` whole and never joining across `within`."""
         a, b, scores = self.among(level, keys, units)
         if within is not None:
             inside = within[a] == within[b]
             a, b, scores = a[inside], b[inside], scores[inside]
-        return parts_of(keys, agglomerate(units, a, b, scores.clip(-6, 6), (3, 1.5, 0))[-1])
+        return parts_of(keys, agglomerate(units, a, b, (scores - above).clip(-6, 6), (3, 1.5, 0))[-1])
 
     def _drop_workings(self) -> None:
         facts, stages = self.facts, len(self._layers) + 1

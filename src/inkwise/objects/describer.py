@@ -66,7 +66,7 @@ class Describer:
         others = [(self._sights[other.strokes].chances, other.box) for other in company]
         chances = namer.in_context(sight.chances, group.box, others)
         # Either network may doubt that this is a thing at all; only one sees the handwriting round it.
-        thing = max(1 - nameless - shape - connector + among_text.get("thing", 1), 0) / 2
+        thing = max(1 - nameless - shape - connector + among_text["thing"], 0) / 2
         looks_plain = namer.names[int(chances.argmax())] in SHAPE_NAMES or chances.max() < 0.2
         diagram = min(2 * max(shape, among_text["mark"], 0.3 * looks_plain), 1)
         fitted = self._shape(part) if diagram > 0.1 else None

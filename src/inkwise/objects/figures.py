@@ -6,40 +6,50 @@ from inkwise.analysis import Group, GroupType
 from inkwise.corrections import Corrections
 from inkwise.geometry.clustering import labels_of
 from inkwise.geometry.neighbours import as_keys
-from inkwise.layers import Layer
+from inkwise.layers import Found, Layer
 from inkwise.network import GraphNetwork
+from inkwise.objects.cropping import trimmed, with_captions, without_nesting
+
+JOINED = 2.0  # the logit above which neighbours share a figure
+DOUBTFUL = -2.0  # above this logit, a brief text that nearly touches a figure is its caption
+LONGEST_CAPTION = 45  # in strokes, of the whole block
 
 
 def update_figures(
     layers: Mapping[GroupType, Layer], network: GraphNetwork, corrections: Corrections, edited: set[int]
 ) -> None:
     figures, objects, lines = layers["figure"], layers["object"], layers["line"]
-    tied = corrections.ties.get("figure", {})
+    tied, graph, inside = corrections.ties.get("figure", {}).keys(), network.graph, network.node("figure")
     if not objects.owner and not figures.owner and not tied:
         return
-    seeds = (
-        edited | objects.changed() | lines.changed() | network.rebonded("figure") | network.turned("figure")
-    )
-    region = objects.widen(lines.widen(network.partners("figure", seeds)))
+    seeds = edited | objects.changed() | lines.changed()
+    seeds |= network.rebonded("figure") | network.turned("figure")
+    region = objects.widen(lines.widen(network.partners("figure", seeds, DOUBTFUL)))
     region = objects.widen(lines.widen(figures.widen(corrections.tied_to("figure", region))))
-    inside = network.node("figure")
-    units = [
-        group.strokes
-        for group in (*objects.holding(region), *lines.holding(region))
-        if (group.category != "mark" and inside.take(group.strokes).sum() > 0)
-        or not tied.keys().isdisjoint(group.strokes)
-    ]
-    parts = units
+
+    def is_likelier(group: Found, logit: float) -> bool:
+        if not tied.isdisjoint(group.strokes):
+            return True
+        return group.category != "mark" and inside.take(group.strokes).sum() > logit * len(group.strokes)
+
+    parts = units = [group.strokes for group in objects.holding(region) if is_likelier(group, 0)]
+    if not units and not tied:
+        figures.replace(region, [])
+        return
+    written = [line for line in lines.holding(region) if is_likelier(line, DOUBTFUL)]
+    units += [line.strokes for line in written if is_likelier(line, 0)]
     if len(units) > 1:
         keys = as_keys([key for unit in units for key in unit])
-        parts = corrections.apply("figure", network.cluster("figure", keys, labels_of(keys, units)), units)
-
-    def is_figure(part: tuple[int, ...]) -> bool:
-        drawn = objects.holding(part)
-        # A lone arrow points from one piece of text to another.
-        is_picture = len(drawn) > 1 or (len(drawn) == 1 and drawn[0].category != "connector")
-        return is_picture or not tied.keys().isdisjoint(part)
-
-    figures.replace(
-        region, [Group("figure", part, network.graph.box(part)) for part in parts if is_figure(part)]
-    )
+        parts = network.cluster("figure", keys, labels_of(keys, units), above=JOINED)
+        parts = corrections.apply("figure", parts, units)
+    corrected = [part for part in parts if not tied.isdisjoint(part)]
+    parts = [
+        kept for part in parts if tied.isdisjoint(part) and (kept := trimmed(part, objects, lines, graph))
+    ]
+    taken = set().union(*parts, *corrected)
+    brief = [
+        line for line in written if len(layers["block"].owner[line.strokes[0]].strokes) <= LONGEST_CAPTION
+    ]
+    captions = [line for line in brief if line.strokes[0] not in taken]
+    parts = with_captions(without_nesting(parts, graph), captions, objects, graph) + corrected
+    figures.replace(region, [Group("figure", part, graph.box(part)) for part in parts])

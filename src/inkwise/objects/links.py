@@ -1,6 +1,5 @@
 """What each connector joins, and which shape or connector a block of text labels."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -11,7 +10,7 @@ import shapely
 from inkwise.analysis import GroupType
 from inkwise.geometry.neighbours import NeighbourGraph, as_keys
 from inkwise.geometry.polylines import arc_lengths
-from inkwise.ink import Box, Points
+from inkwise.ink import Points, diagonal
 from inkwise.layers import Found, Layer
 
 MAX_LABEL_STROKES = 400
@@ -76,7 +75,7 @@ def _reached(
     for other in others:
         if other.category in ("shape", "thing") or other.name == "ring":
             x0, y0, x1, y1 = other.box
-            size = _diagonal(other.box)
+            size = diagonal(other.box)
             reach = min(0.8 * length, 0.5 * size) + 0.1 * min(length, size)
             if max(x0 - tip[0], tip[0] - x1, y0 - tip[1], tip[1] - y1) < reach:
                 gap = _gap(tip, graph.samples.take(other.strokes, axis=0))
@@ -97,15 +96,15 @@ def _labelled(block: Found, others: list[Found], graph: NeighbourGraph) -> int |
     centre, half = np.array([x0 + x1, y0 + y1]) / 2, np.array([x1 - x0, y1 - y0]) / 2
     letter = float(np.median(graph.sizes.take(block.strokes)))
     round_it = [
-        (_diagonal(other.box), other.strokes[0])
+        (diagonal(other.box), other.strokes[0])
         for other in others
         if other.category == "shape"
         and other.box[0] < centre[0] < other.box[2]
         and other.box[1] < centre[1] < other.box[3]
-        and _diagonal(other.box) > 0.8 * _diagonal(block.box)
+        and diagonal(other.box) > 0.8 * diagonal(block.box)
         and _encloses(other, centre)
     ]
-    if round_it and min(round_it)[0] < 6 * _diagonal(block.box):
+    if round_it and min(round_it)[0] < 6 * diagonal(block.box):
         return min(round_it)[1]
     gaps = [
         (
@@ -130,7 +129,3 @@ def _encloses(shape: Found, point: Points) -> bool:
 
 def _gap(point: Points, lines: Points) -> float:
     return float(shapely.distance(shapely.linestrings(lines), shapely.points(point)).min())
-
-
-def _diagonal(box: Box) -> float:
-    return math.hypot(box[2] - box[0], box[3] - box[1])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from inkwise.analysis import Alternatives
-from inkwise.ink import Box, union_box
+from inkwise.ink import Box, diagonal, union_box
 from inkwise.knowledge.aliases import canonical
 from inkwise.knowledge.themes import IN_THE_SKY, LARGE, ON_THE_GROUND, THEMES
 
@@ -63,7 +63,7 @@ class Namer:
         boxes = [other for _, other in company]
         _, top, _, bottom = union_box([box, *boxes])
         height = (top + bottom - box[1] - box[3]) / (bottom - top + 1e-100)
-        sizes = [math.log(math.hypot(x1 - x0, y1 - y0) + 1e-100) for x0, y0, x1, y1 in (box, *boxes)]
+        sizes = [math.log(diagonal(each) + 1e-100) for each in (box, *boxes)]
         size = math.tanh(sizes[0] - max(sizes[1:]) + 0.5)
         odds *= np.exp(self._lofty * (HEIGHT_PULL * height) + self._large * (SIZE_PULL * size))
         seen = (others * self._overall).sum(axis=0)

@@ -53,7 +53,8 @@ class Kinds:
                 self._settled[key] = settled
             pins[key] = None if settled is None else _kind(settled)
         redone = self.network.update({key: stroke.points for key, stroke in added.items()}, removed, pins)
-        chances = probability(self.network.node("text")[redone] / self.network.facts.get("temperature", 1))
+        facts = self.network.facts
+        chances = probability((self.network.node("text")[redone] - facts["text_bias"]) / facts["temperature"])
         news, flipped = [], set()
         for key, chance in zip(redone.tolist(), chances.tolist(), strict=True):
             chance = self._settled.get(key, chance)

@@ -29,6 +29,10 @@ STROKE_LEVELS = {
 }  # weights in the loss
 
 
+# On writers that it has not seen the network is too sure, and too ready to say text.
+CALIBRATION = {"text_bias": 1.6, "temperature": 1.5}
+
+
 class Batch(NamedTuple):
     nodes: Tensor
     edges: Tensor
@@ -61,7 +65,7 @@ def train_strokes(corpus: Corpus, out: Path, steps: int, seed: int, tune: bool =
         return loss
 
     fit(model, loss_at, steps, out / "strokes.checkpoint", rate=5e-4 if tune else 4e-3, decay=0.1)
-    model.export(out / "strokes")
+    model.export(out / "strokes", **CALIBRATION)
 
 
 def train_objects(corpus: Corpus, out: Path, steps: int, seed: int) -> None:
