@@ -178,7 +178,7 @@ def test_corrections_last_through_later_strokes_and_a_restore(live):
 def test_a_pin_informs_its_neighbours():
     live = inkwise.Analyzer()
     ring = np.column_stack([np.cos(turn := np.linspace(0, 6.3, 30)), np.sin(turn)])
-    live.edit(add={"a": ring, "b": np.add(ring, (2.6, 0)), "c": np.add(ring, (5.2, 0))})
+    live.edit(add={"a": ring, "b": np.add(ring, (2.2, 0)), "c": np.add(ring, (4.4, 0))})
     chances = []
     for kind in ("text", "drawing"):
         live.edit(pin={"a": kind, "c": kind})

@@ -3,11 +3,17 @@
 import os
 from collections.abc import Collection, Mapping
 
+import numpy as np
+
 from inkwise.corrections import Corrections
+from inkwise.geometry.features import Floats
+from inkwise.geometry.neighbours import Keys, as_keys
 from inkwise.ink import Kind, Stroke
 from inkwise.network import GraphNetwork, probability
 from inkwise.protocols import Separator
 
+PIN_PULL = 4.0  # in logits, on a stroke that lies as close as in one word
+VOTES = {"text": 1, "drawing": -1, None: 0}
 WORTH_TELLING = 0.02  # a smaller change of confidence is not sent to clients
 
 
@@ -53,8 +59,9 @@ class Kinds:
                 self._settled[key] = settled
             pins[key] = None if settled is None else _kind(settled)
         redone = self.network.update({key: stroke.points for key, stroke in added.items()}, removed, pins)
-        facts = self.network.facts
-        chances = probability((self.network.node("text")[redone] - facts["text_bias"]) / facts["temperature"])
+        if touched:
+            redone = self.network.graph.readers(as_keys(touched), redone)
+        chances = self._chances(redone)
         news, flipped = [], set()
         for key, chance in zip(redone.tolist(), chances.tolist(), strict=True):
             chance = self._settled.get(key, chance)
@@ -67,6 +74,16 @@ class Kinds:
             news.append(key)
             self.of[key], self.confidence[key] = found, confidence
         return news, flipped
+
+    def _chances(self, keys: Keys) -> Floats:
+        network, pins = self.network, self._corrections.pins
+        logits = network.node("text")[keys] - network.facts["text_bias"]
+        if pins:
+            # A user pins where the network was wrong, which training seldom shows it, so it listens too little.
+            around = network.graph.neighbours[keys]
+            votes = np.reshape([VOTES[pins.get(key)] for key in around.ravel().tolist()], around.shape)
+            logits += PIN_PULL * (votes * probability(network.edge("word")[keys])).sum(axis=1).clip(-1, 1)
+        return probability(logits / network.facts["temperature"])
 
 
 def _kind(chance_of_text: float) -> Kind:
