@@ -12,7 +12,7 @@ from inkwise.ink import KINDS, Kind, Points
 from inkwise.weights import load
 
 CHUNK = 256  # strokes a run, which keeps the work inside the processor's cache
-RIPPLE = 0.12  # a stroke's readers are redone once what it tells them has drifted this far (root mean square)
+RIPPLE = 0.2  # a stroke's readers are redone once what it tells them has drifted this far (root mean square)
 
 
 def probability(logits: Floats) -> Floats:

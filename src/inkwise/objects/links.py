@@ -1,15 +1,16 @@
 """What each connector joins, and which shape or connector a block of text labels."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import pairwise, starmap
 
 import numpy as np
-import shapely
 
 from inkwise.analysis import GroupType
+from inkwise.geometry.gaps import point_gap
 from inkwise.geometry.neighbours import NeighbourGraph, as_keys
-from inkwise.geometry.polylines import arc_lengths
 from inkwise.ink import Points, diagonal
 from inkwise.layers import Found, Layer
 
@@ -55,12 +56,12 @@ def _attached(connector: Found, beside: Callable[[Found], list[Found]], graph: N
         if other.category == "connector" and other.name == "arrow":
             joined = _path(other)
             gap = _gap(path[-1], joined[None])
-            nearest = ends[1][0][0] if ends[1] else 0.3 * min(arc_lengths(path)[-1], arc_lengths(joined)[-1])
-            if gap < 0.5 * nearest and gap < 0.5 * np.hypot(*(path[-1] - joined[0])):
+            nearest = ends[1][0][0] if ends[1] else 0.3 * min(_length(path), _length(joined))
+            if gap < 0.5 * nearest and gap < 0.5 * math.dist(path[-1], joined[0]):
                 ends[1] = _reached(joined[-1], joined, beside(other), graph) or ends[1]
                 break
     # A short, straight arrow is near the same shape at both ends: the farther end takes its second choice.
-    is_straight = np.hypot(*(path[-1] - path[0])) > 0.7 * arc_lengths(path)[-1]
+    is_straight = math.dist(path[-1], path[0]) > 0.7 * _length(path)
     if is_straight and ends[0] and ends[1] and ends[0][0][1] == ends[1][0][1]:
         ends[ends[1][0][0] > ends[0][0][0]].pop(0)
     start, end = (choices[0][1] if choices else None for choices in ends)
@@ -71,16 +72,20 @@ def _reached(
     tip: Points, path: Points, others: list[Found], graph: NeighbourGraph
 ) -> list[tuple[float, int]]:
     """The objects that this end of the path may be meant to touch, nearest first, with their gaps."""
-    length, reached = float(arc_lengths(path)[-1]), []
+    length, (x, y), reached = _length(path), tip.tolist(), []
     for other in others:
         if other.category in ("shape", "thing") or other.name == "ring":
             x0, y0, x1, y1 = other.box
             size = diagonal(other.box)
             reach = min(0.8 * length, 0.5 * size) + 0.1 * min(length, size)
-            if max(x0 - tip[0], tip[0] - x1, y0 - tip[1], tip[1] - y1) < reach:
+            if max(x0 - x, x - x1, y0 - y, y - y1) < reach:
                 gap = _gap(tip, graph.samples.take(other.strokes, axis=0))
                 reached += [(gap, other.strokes[0])] if gap < reach else []
     return sorted(reached)
+
+
+def _length(path: Points) -> float:
+    return sum(starmap(math.dist, pairwise(path.tolist())))
 
 
 def _path(group: Found) -> Points:
@@ -128,4 +133,7 @@ def _encloses(shape: Found, point: Points) -> bool:
 
 
 def _gap(point: Points, lines: Points) -> float:
-    return float(shapely.distance(shapely.linestrings(lines), shapely.points(point)).min())
+    x, y = point.tolist()
+    return math.sqrt(
+        min(point_gap(lines, line, x, y, 0, lines.shape[1] - 1)[0] for line in range(len(lines)))
+    )

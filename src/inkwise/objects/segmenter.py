@@ -36,7 +36,7 @@ class NetworkSegmenter:
             del self._lines[key]
         self._lines |= lines
         network.update(lines, removed, pins={})
-        seeds = network.partners("object", network.rebonded("object").union(added, removed), RIVAL)
+        seeds = network.partners("object", self._discontented().union(added, removed), RIVAL)
         region = seeds.union(*distinct(map(self._part_of.get, seeds)))
         for key in removed:
             del self._part_of[key]
@@ -49,6 +49,26 @@ class NetworkSegmenter:
             self._part_of |= dict.fromkeys(part, part)
             segments.append(Segment(part, roles=tuple(candidates.features[number, :4].tolist())))
         return segments
+
+    def _discontented(self) -> set[int]:
+        """The strokes with new partners whose edges now disagree with the object that they are in."""
+        network, part_of = self.network, self._part_of.get
+        keys = list(network.rebonded("object") & self._part_of.keys())
+        rows = zip(
+            keys,
+            network.graph.neighbours[keys].tolist(),
+            (network.edge("object")[keys] > 0).tolist(),
+            strict=True,
+        )
+        return {
+            key
+            for key, others, bonds in rows
+            if any(
+                bond != (part_of(other) is part_of(key))
+                for other, bond in zip(others, bonds, strict=True)
+                if other != key
+            )
+        }
 
     def _scores(self, candidates: Candidates) -> list[float]:
         scores = np.zeros(len(candidates.parts))

@@ -79,7 +79,7 @@ class Kinds:
         network, pins = self.network, self._corrections.pins
         logits = network.node("text")[keys] - network.facts["text_bias"]
         if pins:
-            # A user pins where the network was wrong, which training seldom shows it, so it listens too little.
+            # Users pin where the network is wrong. Training seldom shows that, so it listens too little.
             around = network.graph.neighbours[keys]
             votes = np.reshape([VOTES[pins.get(key)] for key in around.ravel().tolist()], around.shape)
             logits += PIN_PULL * (votes * probability(network.edge("word")[keys])).sum(axis=1).clip(-1, 1)
