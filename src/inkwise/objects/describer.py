@@ -68,15 +68,16 @@ class Describer:
         # Either network may doubt that this is a thing at all; only one sees the handwriting round it.
         thing = max(1 - nameless - shape - connector + among_text["thing"], 0) / 2
         looks_plain = namer.names[int(chances.argmax())] in SHAPE_NAMES or chances.max() < 0.2
-        diagram = min(2 * max(shape, among_text["mark"], 0.3 * looks_plain), 1)
+        diagram = min(2 * max(shape, (1 - among_text["thing"]) / 2, 0.3 * looks_plain), 1)
         fitted = self._shape(part) if diagram > 0.1 else None
+        fitted = fitted if fitted and fitted.error < LOOSE_FIT else None
         category: Category = "thing"
         first, geometry = None, None
         if among_text["mark"] > 0.5:
             category, first = "mark", ("ring" if fitted else "underline", among_text["mark"])
         elif fitted and fitted.error < CLEAN_FIT + (LOOSE_FIT - CLEAN_FIT) * diagram * (connector < 0.5):
             category, geometry = "shape", fitted.geometry
-            first = fitted.name, max(shape, 1 - fitted.error / LOOSE_FIT, SURE)
+            first = fitted.name, max(shape, 1 - (fitted.error / LOOSE_FIT) ** 2, SURE)
         elif connector > 0.5 and len(part) <= MAX_CONNECTOR_STROKES:
             if "connector" not in sight.fits:
                 sight.fits["connector"] = fit_connector(sight.lines)

@@ -1,16 +1,21 @@
 """Scenes of real doodles: beside, on, in and behind one another, in rows, and on the ground."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
-from inkwise.geometry.polylines import bounds, resample
+from inkwise.geometry.polylines import bounds, boxes_of, pack, resample, resample_all
 from inkwise.ink import Points
 from inkwise.knowledge.themes import THEMES
 from inkwise.training.generators.pen import Pen, fit, heading, rotation
 from inkwise.training.generators.people import person
+from inkwise.training.generators.variation import simplified
 from inkwise.training.quickdraw import QuickDraw
 from inkwise.training.sketch import Column, Role, Sketch
 
 SURFACES = ("table", "table", "bed", "couch", "bench", "dresser", "chair", "basket", "mountain", "stove")
+SCATTERED = ("rain", "grass", "ocean", "river", "smiley face", "sun", "stitches", "rainbow", "beach")
 WIDE = ("ocean", "grass", "river", "mountain", "fence", "table", "bridge", "rain")
 SMALL = ("on", "on", "in", "in", "in", "held", "held", "atop")  # how a small thing lies to a larger one
 LARGE = ("apart",) * 7 + ("beside",) * 4 + ("over",) * 2 + ("under",)
@@ -32,10 +37,26 @@ def doodle(pen: Pen, doodles: QuickDraw, name: str | None = None, simple: bool =
         label = classes.index(name) if name in classes else pen.count(0, len(classes) - 1)
         samples = [doodles.sample(label, pen.rng) for _ in range(3 if simple else pen.pick((1, 1, 2)))]
         lines = (min if simple or pen.chance(0.6) else max)(samples, key=len)[:40]
+        if len(lines) > 1 and classes[label] not in SCATTERED and pen.chance(0.85):
+            lines = _one_of_them(lines)
     lines = fit(lines, (0, 0), 1)
     return Sketch.drawing(
         _laboured(pen, lines) if not simple and pen.chance(0.12) else lines, Role.THING, label
     )
+
+
+def _one_of_them(lines: list[Points]) -> list[Points]:
+    """Asked for a fork, some draw two forks side by side. In a scene those would be two objects."""
+    boxes = boxes_of(*pack(lines))
+    for axis in (0, 1):
+        order = np.argsort(boxes[:, axis])
+        reach = np.maximum.accumulate(boxes[order, axis + 2])
+        gaps, whole = boxes[order[1:], axis] - reach[:-1], reach[-1] - boxes[order[0], axis]
+        cut = int(gaps.argmax())
+        share = (reach[cut] - boxes[order[0], axis]) / max(whole - gaps[cut], 1e-9)
+        if gaps[cut] > 0.05 * whole and 0.25 < share < 0.75:
+            return [lines[row] for row in sorted(order[: cut + 1] if share > 0.5 else order[cut + 1 :])]
+    return lines
 
 
 def _laboured(pen: Pen, lines: list[Points]) -> list[Points]:
@@ -147,13 +168,42 @@ def _place(pen: Pen, thing: Sketch, placed: list[Sketch], relation: str, host: i
     return thing.placed(best)
 
 
+def _flattened(pen: Pen, make: Callable[[], Sketch]) -> Sketch:
+    return make().moved((0, 0), np.diag([1, pen.between(0.4, 1)]))
+
+
+def _holder(pen: Pen, doodles: QuickDraw) -> Sketch:
+    """What other things are drawn on or in: furniture, a table in perspective, a plate or a shelf."""
+    luck, depth = pen.rng.random(), pen.between(0.25, 0.6)
+    if luck < 0.45:
+        return doodle(pen, doodles, pen.pick(SURFACES), simple=pen.chance(0.5))
+    if luck < 0.6:
+        return Sketch.drawing([pen.ellipse((0, 0), 0.5, depth)], Role.THING)
+    lean = pen.pick((0, 0.12, 0.2))
+    top = np.array([(lean - 0.5, -depth), (-0.5, 0), (0.5 - lean, 0), (0.5, -depth)])
+    legs = [pen.line(corner, corner + np.array([0, 0.35])) for corner in top[1 : pen.pick((1, 3, 4))]]
+    return Sketch.drawing(pen.polygon(top) + legs, Role.THING)
+
+
+def _in_one_hand(pen: Pen, sketch: Sketch) -> Sketch:
+    """A hand shakes as much on a small thing as on a large one. Shrunken doodles would be too neat."""
+    shake = pen.spread(0.001, 0.006)
+    dense = resample_all(*pack(sketch.lines), 64)
+    waves = np.sin(np.linspace(0, 1, 64)[:, None] * (2, 5, 11) + pen.rng.uniform(0, 6.3, (len(dense), 1, 3)))
+    dense += waves @ (pen.rng.normal(0, shake, (len(dense), 3, 2)) * [[1], [0.6], [0.3]])
+    return Sketch(simplified(dense, pen.spread(0.001, 0.005)), sketch.labels)
+
+
 def _varied(pen: Pen, thing: Sketch, tilt: float) -> Sketch:
     stretch = np.exp(pen.rng.normal(0, 0.12, 2))
     return thing.united(Column.OBJECT).moved((0, 0), rotation(pen.rng.normal(0, tilt)) * stretch)
 
 
-def _add(pen: Pen, thing: Sketch, placed: list[Sketch], relation: str, size: float, width: float) -> None:
-    """Adds the thing, and perhaps more like it."""
+def _add(
+    pen: Pen, make: Callable[[], Sketch], placed: list[Sketch], relation: str, size: float, width: float
+) -> None:
+    """Adds a thing, and perhaps more like it."""
+    thing = make()
     extents = np.array([np.ptp(other.bounds(), axis=0).max() + 1e-3 for other in placed])
     host = len(placed) - 1
     if placed and (pen.chance(0.6) or extents[host] < 0.2):
@@ -162,6 +212,7 @@ def _add(pen: Pen, thing: Sketch, placed: list[Sketch], relation: str, size: flo
         size = extents[host] * pen.spread(0.14, 0.5)
     repeats = pen.count(1, 4) if size < 0.5 and pen.chance(0.35 if len(thing) < 4 else 0.15) else 0
     for repeat in range(repeats + 1):
+        thing = make() if repeat and pen.chance(0.55) else thing
         copy = _varied(pen, thing.moved((0, 0), size), 0.5 if relation == "held" else 0.06)
         if repeat:
             copy = Sketch([pen.wobble(resample(line, 32), size * 0.015) for line in copy.lines], copy.labels)
@@ -184,13 +235,14 @@ def scene(pen: Pen, doodles: QuickDraw, most: int = 9) -> Sketch:
     count, width = pen.count(min(2, most), most), pen.between(1, 1.8)
     typical, exotic = pen.spread(0.55, 1) / count**0.4, pen.pick((0.1, 0.2, 0.8)) if most > 1 else 1
     placed: list[Sketch] = []
-    furnished = most > 1 and pen.chance(0.3)
+    furnished = most > 1 and pen.chance(0.38)
     if furnished:
         stretch = np.diag([pen.between(1, 1.5), 1]) * pen.between(0.55, 0.95)
-        placed.append(doodle(pen, doodles, pen.pick(SURFACES)).moved((width / 2, 0.6), stretch))
+        placed.append(_holder(pen, doodles).moved((width / 2, 0.6), stretch))
     while len(placed) < count:
-        is_small = pen.chance(0.6 if furnished else 0.3)
+        is_small = pen.chance(0.7 if furnished else 0.3)
         relation = pen.pick(SMALL if is_small else LARGE) if placed else "apart"
+        relation = "in" if is_small and furnished and pen.chance(0.4) else relation
         name = (
             None
             if pen.chance(exotic)
@@ -198,14 +250,14 @@ def scene(pen: Pen, doodles: QuickDraw, most: int = 9) -> Sketch:
         )
         name = "person" if pen.chance(0.09) else name
         if most > 1 and pen.chance(0.22 if is_small else 0.1):
-            thing = _plain(pen)
+            make = partial(_plain, pen)
         else:
-            thing = doodle(pen, doodles, name, simple=most > 1 and pen.chance(0.7 if is_small else 0.1))
+            make = partial(doodle, pen, doodles, name, most > 1 and pen.chance(0.75 if is_small else 0.25))
         size = typical * pen.spread(0.45, 1.6)
         if name in WIDE and pen.chance(0.6):
-            thing, relation = thing.moved((0, 0), np.diag([1, pen.between(0.4, 1)])), "apart"
+            make, relation = partial(_flattened, pen, make), "apart"
             size = width * pen.between(0.5, 1)
-        _add(pen, thing, placed, relation, size, width)
+        _add(pen, make, placed, relation, size, width)
     if most == 1:
         return placed[0].united(Column.FIGURE)
     if most > 2 and pen.chance(0.3):
@@ -215,7 +267,7 @@ def scene(pen: Pen, doodles: QuickDraw, most: int = 9) -> Sketch:
         placed.insert(0 if first else len(placed), ground)
     if pen.chance(0.15):
         placed = [placed[i] for i in pen.rng.permutation(len(placed))]
-    return Sketch.join(placed).united(Column.FIGURE)
+    return _in_one_hand(pen, Sketch.join(placed)).united(Column.FIGURE)
 
 
 def _overlap(some: list[Points], others: list[Points]) -> bool:

@@ -4,8 +4,15 @@ import numpy as np
 import shapely
 
 from inkwise.geometry.polylines import boxes_of, pack, resample_all
+from inkwise.ink import Points
 from inkwise.training.generators.pen import Pen, rotation
 from inkwise.training.sketch import Column, Sketch
+
+
+def simplified(dense: Points, tolerance: float) -> list[Points]:
+    simple = shapely.simplify(shapely.linestrings(dense), tolerance, preserve_topology=False)
+    corners, owners = shapely.get_coordinates(simple, return_index=True)
+    return np.split(corners, np.searchsorted(owners, np.arange(1, len(dense))))
 
 
 def recaptured(pen: Pen, sketch: Sketch) -> Sketch:
@@ -32,13 +39,7 @@ def recaptured(pen: Pen, sketch: Sketch) -> Sketch:
     if pen.chance(0.25):
         pixel = typical * pen.spread(0.01, 0.07)
         dense = np.round(dense / pixel) * pixel
-    lines = list(dense)
-    if pen.chance(0.5):
-        simple = shapely.simplify(
-            shapely.linestrings(dense), typical * pen.spread(0.004, 0.05), preserve_topology=False
-        )
-        corners, owners = shapely.get_coordinates(simple, return_index=True)
-        lines = np.split(corners, np.searchsorted(owners, np.arange(1, len(dense))))
+    lines = simplified(dense, typical * pen.spread(0.004, 0.05)) if pen.chance(0.5) else list(dense)
     backwards = pen.rng.random(len(lines)) < pen.pick((0, 0, 0.03, 0.2))
     return Sketch(
         [line[::-1] if turn else line for line, turn in zip(lines, backwards, strict=True)], sketch.labels
