@@ -1,6 +1,7 @@
 """Finds the path of a line or an arrow, and which end has the head."""
 
 import cmath
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -24,21 +25,10 @@ def fit_connector(lines: Sequence[Points]) -> tuple[str, dict[str, Any]]:
     fitness[0] *= 1.5
     path, spare = _chain(strokes.pop(int(np.argmax(fitness))), strokes)
     heads = [0.0, 0.0]  # their sizes, at the start and at the end
-    tips = [path[:1], path[-1:]]
-    for stroke in spare:
-        gaps = [float(np.abs(stroke - tip).mean()) for tip in (path[0], path[-1])]
-        size, end = float(np.abs(stroke - stroke.mean()).max()) * 1.6, int(gaps[1] < gaps[0])
-        retraces = np.abs(stroke[::8, None] - path).min(axis=1).max() < size * 0.15
-        if gaps[end] < 2 * size and not retraces:
-            heads[end], tips[end] = max(heads[end], size), np.concatenate([tips[end], stroke])
-    has_own_head = any(heads)
     for end in (1, 0):
-        shaft, size = _without_head(path, may_be_hook=end == 0 or has_own_head)
-        heads[end] = max(heads[end], size)
-        if not size and len(tips[end]) > 1:  # a head may stand off from the shaft
-            onward = cmath.exp(1j * cmath.phase(shaft[-1] - shaft[-SAMPLES // 4]))
-            shaft = np.append(shaft, shaft[-1] + onward * ((tips[end] - shaft[-1]) / onward).real.max())
-        path = shaft[::-1]
+        nearer = [line for line in spare if np.abs(line - path[-1]).mean() < np.abs(line - path[0]).mean()]
+        path, heads[end] = _headed(path, nearer)
+        path = path[::-1]
     if heads[0] > heads[1]:
         path, heads = path[::-1], heads[::-1]
     length = _length(path)
@@ -74,7 +64,9 @@ def _chain(path: Path, others: list[Path]) -> tuple[Path, list[Path]]:
                 turn = abs(cmath.phase((far - tip) * onward.conjugate()))
                 # A barb points back, and a V-shaped head starts no nearer to the tip than its middle is.
                 is_long = chord > 0.4 * abs(path[-1] - path[0]) and np.abs(path - far).min() > 0.75 * chord
-                carries_on = (turn < 1.85 or is_long) and abs(stroke[SAMPLES // 2] - tip) > gap + 0.3 * chord
+                carries_on = (is_long or (turn < 1.85 and chord > 0.68 * _length(stroke))) and abs(
+                    stroke[SAMPLES // 2] - tip
+                ) > gap + 0.3 * chord
                 if (
                     carries_on
                     and gap < (4 if turn < 0.6 else 0.5) * chord
@@ -88,15 +80,29 @@ def _chain(path: Path, others: list[Path]) -> tuple[Path, list[Path]]:
     return path, others
 
 
-def _without_head(path: Path, may_be_hook: bool) -> tuple[Path, float]:
-    """Cuts off a head drawn without lifting the pen, which starts where the path first doubles back."""
+def _headed(path: Path, strokes: list[Path]) -> tuple[Path, float]:
+    """The path up to its tip, and the size of the head that the strokes and its own end make there, or 0."""
+    cut = _first_reversal(path)
+    shaft, tip = path[: cut + 1], path[cut]
+    back = shaft[max(len(shaft) - SAMPLES // 4, 0)]
+    onward = cmath.exp(1j * cmath.phase(tip - back))
+    near = [line for line in strokes if np.abs(line - tip).mean() < 3 * np.abs(line - line.mean()).max()]
+    ink = (np.concatenate([path[cut:], *near]) - tip) / onward
+    width, depth = float(np.ptp(ink.imag)), float(np.ptp(ink.real))
+    # A pen's hook, a branch or a line gone over again does not stand out on both sides, near to the tip.
+    sides = min(ink.imag.max(), -ink.imag.min())
+    is_head = sides > 0.08 * max(width, depth) and 0.12 * width < depth < 2 * _length(shaft)
+    reached = np.append(shaft, tip + onward * ink.real.max())  # a head may stand off from the shaft
+    return reached, math.hypot(width / 2, depth) * is_head
+
+
+def _first_reversal(path: Path) -> int:
+    """Where a head or a hook drawn without lifting the pen starts, or else the path's last point."""
     steps = path[2:] - path[:-2]
     turns = np.abs(np.angle(steps[2:] * steps[:-2].conj()))
     span = float(np.abs(path - path[0]).max())
-    for sharp in np.flatnonzero(turns > 1.95) + 2:
-        size = float(np.abs(path[sharp:] - path[sharp]).max())
-        # The hook that a landing pen leaves goes one way; a head also comes back.
-        is_head = not may_be_hook or _length(path[sharp:]) > 2.2 * size
-        if is_head and sharp > len(path) / 4 and 0.04 * span < size < 0.55 * span:
-            return path[: sharp + 1], size
-    return path, 0.0
+    for sharp in (np.flatnonzero(turns > 1.95) + 2).tolist():
+        is_in_last_stroke = sharp > len(path) - SAMPLES * 0.85  # strokes that overlap seem to turn back too
+        if is_in_last_stroke and np.abs(path[sharp:] - path[sharp]).max() < 0.8 * span:
+            return int(sharp)
+    return len(path) - 1

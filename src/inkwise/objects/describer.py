@@ -68,7 +68,7 @@ class Describer:
         # Either network may doubt that this is a thing at all; only one sees the handwriting round it.
         thing = max(1 - nameless - shape - connector + among_text["thing"], 0) / 2
         looks_plain = namer.names[int(chances.argmax())] in SHAPE_NAMES or chances.max() < 0.2
-        diagram = min(2 * max(shape, (1 - among_text["thing"]) / 2, 0.3 * looks_plain), 1)
+        diagram = min(2 * max(shape, (1 - among_text["thing"]) / 2, 0.3 * looks_plain), 1) * (1 - nameless)
         fitted = self._shape(part) if diagram > 0.1 else None
         fitted = fitted if fitted and fitted.error < LOOSE_FIT else None
         category: Category = "thing"

@@ -10,7 +10,7 @@ from inkwise.ink import Box, diagonal, union_box
 from inkwise.knowledge.aliases import canonical
 from inkwise.knowledge.themes import IN_THE_SKY, LARGE, ON_THE_GROUND, THEMES
 
-SURE = 0.55  # an object whose best name is less likely than this has none
+SURE = 0.6  # an object whose best name is less likely than this has none
 SHOWN = 5
 # How much likelier than a rare class something is that its setting nearly always, or often, holds.
 STAPLE_ODDS = 50.0
@@ -18,10 +18,10 @@ COMMON_ODDS = 10.0
 NAMELESS_ODDS = 10.0
 ALONE = 0.1  # the power of those odds for a drawing that stands alone, which could be of anything
 THEME_TRUST = 0.7  # against the same odds for every setting
-HEIGHT_PULL = 1.0
+HEIGHT_PULL = 1.5
 SIZE_PULL = 0.8
 REPEATS = 0.1  # how often a thing is another of what stands beside it
-SOFTENING = 0.85  # things in scenes are less like the recogniser's training drawings than it supposes
+SOFTENING = 0.7  # things in scenes are less like the recogniser's training drawings than it supposes
 
 
 class Namer:

@@ -16,7 +16,6 @@ from inkwise.protocols import Segment
 from inkwise.weights import load
 
 RIVAL = -2.0  # an object is reconsidered when an edit has an edge to it with a logit above this
-CUT_COST = 0.2  # taken off each object's probability, or many unlikely pieces would beat one likely whole
 REMEMBERED = 4096
 
 
@@ -71,6 +70,7 @@ class NetworkSegmenter:
         }
 
     def _scores(self, candidates: Candidates) -> list[float]:
+        """Each one's chance of being exactly an object, so the best cut has the most exact objects to expect."""
         scores = np.zeros(len(candidates.parts))
         if len(contested := np.flatnonzero(candidates.contested)):
             parts = [candidates.parts[number] for number in contested]
@@ -85,5 +85,5 @@ class NetworkSegmenter:
             logits = load("candidates/judge", self._weights)(
                 glances=glances, features=candidates.features[contested]
             )
-            scores[contested] = probability(logits[0]) - CUT_COST
+            scores[contested] = probability(logits[0])
         return list(scores.tolist())

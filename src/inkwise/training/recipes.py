@@ -14,9 +14,9 @@ from inkwise.training.quickdraw import doodle_files
 from inkwise.training.recogniser import train_recogniser
 
 NETWORKS: Mapping[str, tuple[Callable[[Corpus, Path, int, int], None], int]] = {
-    "strokes": (train_strokes, 5000),
-    "objects": (train_objects, 4000),
-    "candidates": (train_candidates, 4000),
+    "strokes": (train_strokes, 4000),
+    "objects": (train_objects, 2600),
+    "candidates": (train_candidates, 2000),
     "recogniser": (train_recogniser, 9000),
 }
 """Each network's recipe, and the steps that the shipped weights took."""
