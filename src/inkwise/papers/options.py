@@ -31,14 +31,14 @@ class Options(msgspec.Struct, frozen=True, rename={"lambda_": "lambda"}):
 SEMANTIC = ("paper", "semantic", "semantic-c")  # the methods that ask a knowledge base
 
 _EVERYWHERE = ("simplifier", "tolerance", "pause", "panel")
-_SEMANTIC = {"k": 10, "lambda": 10, "beta": 2, "smoothing": 0.01, "threshold": 0.3}
+_SEMANTIC = {"k": 3, "lambda": 0, "beta": 16, "smoothing": 0.01, "threshold": 0.15}
 
 # Each variant's own parameters, as tuned on the training scenes of FrISS.
 METHODS: dict[str, dict[str, float]] = {
     "paper": _SEMANTIC,
     "semantic": _SEMANTIC,
-    "semantic-c": {"k": 6, "lambda": 10, "beta": 8, "smoothing": 0.01},
-    "proximity": {"k": 3, "lambda": 3},
+    "semantic-c": {"k": 3, "lambda": 0, "beta": 8, "smoothing": 0.001},
+    "proximity": {"k": 3, "lambda": 0},
     "proximity-corr": {"k": 3},
     "megis": {"k": 6},
     "ncut": {"sigma": 30},

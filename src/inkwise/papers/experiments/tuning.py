@@ -1,6 +1,7 @@
 """The search for each method's best parameters, on training scenes."""
 
 from dataclasses import replace
+from functools import reduce
 
 from inkwise.papers.experiments.lab import Lab, Line, Trials
 from inkwise.papers.options import METHODS
@@ -17,19 +18,19 @@ START = {"k": 10, "lambda": 0, "sigma": 30, "beta": 4, "smoothing": 0.01, "thres
 
 
 def tuned(lab: Lab, line: Line, trials: Trials) -> Line:
-    """Tries one and two rungs either way for each parameter in turn, until none improves the accuracy."""
+    """Climbs each parameter's ladder in turn, looking two rungs either way, until no step gains accuracy."""
+
+    def climb(start: Line, name: str) -> Line:
+        rung = LADDERS[name].index(start.options[name])
+        values = LADDERS[name][max(rung - 2, 0) : rung + 3]
+        near = [replace(start, options={**start.options, name: value}) for value in values]
+        best = max([start, *near], key=lambda tried: lab.exact_objects(tried, trials))
+        return start if best is start else climb(best, name)
+
     best = replace(line, options={name: START[name] for name in METHODS[line.method]})
-    while True:
-        start = best
-        for name in best.options:
-            ladder = LADDERS[name]
-            rung = ladder.index(best.options[name])
-            near = [
-                replace(best, options={**best.options, name: v}) for v in ladder[max(rung - 2, 0) : rung + 3]
-            ]
-            best = max([best, *near], key=lambda tried: lab.exact_objects(tried, trials))
-        if best is start:
-            return best
+    while (better := reduce(climb, best.options, best)) is not best:
+        best = better
+    return best
 
 
 def spelled(line: Line) -> str:
