@@ -70,7 +70,7 @@ class NetworkSegmenter:
         }
 
     def _scores(self, candidates: Candidates) -> list[float]:
-        """Each one's chance of being exactly an object, so the best cut has the most exact objects to expect."""
+        """Each one's chance of being exactly an object, so the best cut expects the most exact objects."""
         scores = np.zeros(len(candidates.parts))
         if len(contested := np.flatnonzero(candidates.contested)):
             parts = [candidates.parts[number] for number in contested]
