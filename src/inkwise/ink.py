@@ -1,5 +1,6 @@
 """The input: strokes, pages and documents."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
@@ -112,6 +113,10 @@ def as_stroke(stroke: StrokeLike, name: object) -> Stroke:
         return Stroke(rows)
     except InkError as error:
         raise InkError(f"stroke {name!r}: {error}") from None
+
+
+def diagonal(box: Box) -> float:
+    return math.hypot(box[2] - box[0], box[3] - box[1])
 
 
 def union_box(boxes: Iterable[Box]) -> Box:
