@@ -6,7 +6,7 @@ from inkwise.training.corpus import Corpus
 from inkwise.training.generators import notes
 from inkwise.training.generators.diagrams import SCENARIOS, flowchart
 from inkwise.training.generators.pen import Pen
-from inkwise.training.generators.scenes import scene
+from inkwise.training.generators.scenes import scene, side_by_side
 from inkwise.training.generators.variation import excerpt, recaptured, reordered
 from inkwise.training.generators.writing import Hand
 from inkwise.training.sketch import Column, Sketch
@@ -37,7 +37,9 @@ def mixed_page(pen: Pen, corpus: Corpus) -> Sketch:
 def drawing_page(pen: Pen, corpus: Corpus) -> Sketch:
     """The drawing strokes of a scene, a diagram or a page of notes."""
     luck = pen.rng.random()
-    if luck < 0.76 and corpus.doodles:
+    if luck < 0.2 and corpus.doodles:
+        page = side_by_side(pen, corpus.doodles)
+    elif luck < 0.76 and corpus.doodles:
         page = scene(pen, corpus.doodles, most=pen.pick((1, 1, 5, 9, 9, 9, 12)))
     elif luck < 0.80 and corpus.diagrams:
         page = _real(pen, corpus, "diagrams")
@@ -50,7 +52,7 @@ def drawing_page(pen: Pen, corpus: Corpus) -> Sketch:
     rows = np.flatnonzero(page.labels[:, Column.TEXT] == 0)
     if not len(rows):
         return drawing_page(pen, corpus)
-    return recaptured(pen, reordered(pen, page.take(rows), revisits=0.22, shuffles=0.06))
+    return recaptured(pen, reordered(pen, page.take(rows), revisits=0.38, shuffles=0.06))
 
 
 def _diagram(hand: Hand) -> Sketch:

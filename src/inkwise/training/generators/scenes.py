@@ -270,6 +270,17 @@ def scene(pen: Pen, doodles: QuickDraw, most: int = 9) -> Sketch:
     return _in_one_hand(pen, Sketch.join(placed)).united(Column.FIGURE)
 
 
+def side_by_side(pen: Pen, doodles: QuickDraw) -> Sketch:
+    """A few unrelated doodles of like size, close together or overlapping, as on a page of scribbles."""
+    placed = [doodle(pen, doodles)]
+    for _ in range(pen.pick((1, 1, 1, 2, 3))):
+        thing, way = doodle(pen, doodles).moved((0, 0), pen.spread(0.65, 1.5)), heading(pen.between(0, 6.3))
+        low, high = placed[-1].bounds()
+        touching = ((high - low + np.ptp(thing.bounds(), axis=0)) / 2 / (np.abs(way) + 1e-6)).min()
+        placed.append(thing.placed((low + high) / 2 + way * touching * pen.between(0.6, 1.9)))
+    return Sketch.join(placed)
+
+
 def _overlap(some: list[Points], others: list[Points]) -> bool:
     (low, high), (other_low, other_high) = bounds(some), bounds(others)
     return bool((np.minimum(high, other_high) > np.maximum(low, other_low)).all())

@@ -52,7 +52,7 @@ def reordered(pen: Pen, sketch: Sketch, revisits: float = 0.15, shuffles: float 
     if luck < shuffles:
         when = pen.rng.random(len(sketch))
     elif luck < shuffles + revisits:
-        often, to_the_end = pen.pick((0.2, 0.5, 1)), pen.chance(0.5)
+        often, to_the_end = pen.pick((0.2, 0.5, 1, 1)), pen.chance(0.6)
         for rows in sketch.groups(Column.OBJECT) or np.array_split(
             np.arange(len(sketch)), len(sketch) // 12 + 1
         ):
