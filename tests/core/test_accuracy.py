@@ -8,12 +8,12 @@ from inkwise.formats.pages import iter_pages
 from inkwise.knowledge.vocabulary import known_names
 
 FLOORS = {
-    "trainable/notes": {"accuracy": 0.98, "balanced": 0.94, "exact_lines": 0.8, "exact_words": 0.8},
+    "trainable/notes": {"accuracy": 0.98, "balanced": 0.95, "exact_lines": 0.85, "exact_words": 0.9},
     "trainable/statics": {"accuracy": 0.975},
-    "measure-only/flowcharts": {"accuracy": 0.98, "exact_objects": 0.85, "both_ends": 0.9},
+    "measure-only/flowcharts": {"accuracy": 0.98, "exact_objects": 0.87, "both_ends": 0.94},
     "measure-only/persian": {"accuracy": 0.97},
-    "measure-only/scenes-friss": {"exact_objects": 0.55, "top1": 0.5},
-    "measure-only/scenes-cbsc": {"exact_objects": 0.65, "top1": 0.6},
+    "measure-only/scenes-friss": {"exact_objects": 0.69, "top1": 0.55},
+    "measure-only/scenes-cbsc": {"exact_objects": 0.82, "top1": 0.7},
 }
 
 
