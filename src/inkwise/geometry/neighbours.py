@@ -106,6 +106,11 @@ class NeighbourGraph:
         _mark_readers(self.keys, self.neighbours, marked, found)
         return found.nonzero()[0]
 
+    def around(self, keys: Sequence[int]) -> list[int]:
+        """The neighbours of each of the keys in turn, repeats included."""
+        neighbours: list[int] = self.neighbours.take(keys, axis=0).ravel().tolist()
+        return neighbours
+
     def box(self, keys: Sequence[int]) -> Box:
         boxes = self.boxes.take(keys, axis=0)
         return union_box(

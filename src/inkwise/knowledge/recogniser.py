@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -25,15 +26,19 @@ class Recogniser:
     def __init__(self, weights: str | os.PathLike[str] | None = None) -> None:
         self._weights = weights
 
+    @cached_property
+    def _model(self) -> Model:
+        return load("recogniser", self._weights)
+
     @property
     def words(self) -> Sequence[str]:
-        labels: list[str] = load("recogniser", self._weights).facts["labels"]
+        labels: list[str] = self._model.facts["labels"]
         return labels
 
     def distributions(self, drawings: Sequence[Sequence[Points]]) -> Floats:
         if not drawings:
             return np.zeros((0, len(self.words)), np.float32)
-        logits = look(load("recogniser", self._weights), drawings)
+        logits = look(self._model, drawings)
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
         chances: Floats = odds[:, :-1] / odds.sum(axis=1, keepdims=True)
         return chances

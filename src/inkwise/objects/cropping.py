@@ -21,7 +21,7 @@ def trimmed(part: Part, objects: Layer, lines: Layer, graph: NeighbourGraph) -> 
     if not drawn or (len(drawn) == 1 and drawn[0].category == "connector"):
         return ()
     keys = [key for group in drawn for key in group.strokes]
-    box, around = graph.box(keys), graph.neighbours.take(keys, axis=0).ravel().tolist()
+    box, around = graph.box(keys), graph.around(keys)
     letters = [key for key in around if key in lines.owner]
     if len(letters) > len(around) / 3 and diagonal(box) < LEAST_SIZE * np.median(graph.sizes.take(letters)):
         return ()

@@ -39,7 +39,7 @@ def update_links(layers: Mapping[GroupType, Layer], graph: NeighbourGraph) -> No
             seen_by[other].append(key)
 
     def beside(group: Found) -> list[Found]:
-        around = objects.owner.keys() & graph.neighbours.take(group.strokes, axis=0).ravel().tolist()
+        around = objects.owner.keys() & graph.around(group.strokes)
         around.update(*(seen_by[key] for key in seen_by.keys() & group.strokes))
         return [other for other in objects.holding(sorted(around)) if other is not group]
 

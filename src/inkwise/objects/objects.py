@@ -65,7 +65,7 @@ class Objects:
         ]
         layer.replace(region, groups)
         if len(groups) != len(before):  # an object came or went, which tells on its neighbours' names
-            beside = layer.holding(self._around([key for part in parts for key in part]))
+            beside = layer.holding(self._graph.around([key for part in parts for key in part]))
             groups += [
                 group for group in beside if group.category == "thing" and group.strokes[0] not in region
             ]
@@ -80,13 +80,10 @@ class Objects:
                 return region, self._corrections.apply("object", sorted(parts))
             region = wider
 
-    def _around(self, keys: Collection[int]) -> list[int]:
-        return list(self._graph.neighbours.take(list(keys), axis=0).ravel().tolist())
-
     def _described(self, group: Found) -> Found:
-        beside = self._layer.holding(dict.fromkeys(self._around(group.strokes)))
+        beside = self._layer.holding(dict.fromkeys(self._graph.around(group.strokes)))
         ends = [other.strokes[end] for other in beside for end in (0, -1)]
-        nearby = self._layer.holding(dict.fromkeys(ends + self._around(ends)))
+        nearby = self._layer.holding(dict.fromkeys(ends + self._graph.around(ends)))
         company = [other for other in nearby if other is not group][:MAX_COMPANY]
         segment = self._segment_of[group.strokes[0]]
         return self._describer.describe(group, segment, company, self._corrections.name_of(group.strokes))

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from inkwise.knowledge.recogniser import look
 from inkwise.network import GraphNetwork, probability
 from inkwise.objects.candidates import Candidates, propose
 from inkwise.protocols import Segment
-from inkwise.weights import load
+from inkwise.weights import Model, load
 
 RIVAL = -2.0  # an object is reconsidered when an edit has an edge to it with a logit above this
 REMEMBERED = 4096
@@ -26,6 +27,14 @@ class NetworkSegmenter:
         self._lines: dict[int, Points] = {}
         self._part_of: dict[int, Part] = {}
         self._glances: dict[Part, Floats] = {}
+
+    @cached_property
+    def _glance(self) -> Model:
+        return load("candidates/glance", self._weights)
+
+    @cached_property
+    def _judge(self) -> Model:
+        return load("candidates/judge", self._weights)
 
     def update(self, added: Mapping[int, Stroke], removed: Collection[int]) -> Sequence[Segment]:
         network, lines = self.network, {key: stroke.points for key, stroke in added.items()}
@@ -78,12 +87,8 @@ class NetworkSegmenter:
                 self._glances.clear()
             if unseen := [part for part in parts if part not in self._glances]:
                 drawings = [[self._lines[key] for key in part] for part in unseen]
-                self._glances |= zip(
-                    unseen, look(load("candidates/glance", self._weights), drawings), strict=True
-                )
+                self._glances |= zip(unseen, look(self._glance, drawings), strict=True)
             glances = np.array([self._glances[part] for part in parts])
-            logits = load("candidates/judge", self._weights)(
-                glances=glances, features=candidates.features[contested]
-            )
+            logits = self._judge(glances=glances, features=candidates.features[contested])
             scores[contested] = probability(logits[0])
         return list(scores.tolist())
