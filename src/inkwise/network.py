@@ -1,17 +1,18 @@
 """A graph network kept up to date: an edit recomputes only the strokes that it can reach."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
+from inkwise.geometry.arrays import Floats, Keys, as_keys, chunks, make_room
 from inkwise.geometry.clustering import Part, agglomerate, parts_of
-from inkwise.geometry.features import SHAPE_FEATURES, Floats, sample_strokes, surroundings
-from inkwise.geometry.neighbours import NEIGHBOURS, Keys, NeighbourGraph, as_keys, with_room
-from inkwise.ink import KINDS, Kind, Points
+from inkwise.geometry.features import surroundings
+from inkwise.geometry.neighbours import NEIGHBOURS, NeighbourGraph
+from inkwise.geometry.outlines import Outlines
+from inkwise.ink import KINDS, Kind
 from inkwise.weights import load
 
-CHUNK = 256  # strokes a run, which keeps the work inside the processor's cache
 RIPPLE = 0.2  # a stroke's readers are redone once what it tells them has drifted this far (root mean square)
 
 
@@ -25,12 +26,14 @@ class GraphNetwork:
     One that is made for use `once` keeps nothing that only a later edit would need, which halves its memory.
     """
 
-    def __init__(self, name: str, weights: str | os.PathLike[str] | None, once: bool = False) -> None:
+    def __init__(
+        self, name: str, outlines: Outlines, weights: str | os.PathLike[str] | None, once: bool
+    ) -> None:
         self._encode, self._decode = load(f"{name}/encode", weights), load(f"{name}/decode", weights)
         facts = self.facts = self._encode.facts
         self._layers = [load(f"{name}/layer{number}", weights) for number in range(facts["layers"])]
         self._once = once
-        self.graph = NeighbourGraph()
+        self.graph = NeighbourGraph(outlines)
         self.nodes: Floats = np.zeros((0, len(facts["nodes"])), np.float32)
         self.edges: Floats = np.zeros((0, NEIGHBOURS, len(facts["edges"])), np.float32)
         self._bonds: Keys = np.zeros((0, len(facts["edges"])), np.int64)  # a hash of the positive edges
@@ -40,30 +43,23 @@ class GraphNetwork:
         self._drop_workings()
 
     def update(
-        self, added: Mapping[int, Points], removed: Collection[int], pins: Mapping[int, Kind | None]
+        self, added: Collection[int], removed: Collection[int], pins: Mapping[int, Kind | None]
     ) -> Keys:
-        """Applies an edit, and any new pins. Returns the strokes whose logits were redone."""
-        graph, new = self.graph, as_keys(added)
-        graph.make_room(int(new.max(initial=-1)) + 1)
-        for name in ("nodes", "edges", "_bonds", "_places", "_own", "_links", "_states", "_messages"):
-            setattr(self, name, with_room(getattr(self, name), len(graph.alive)))
-        for chunk in _chunks(new):
-            sampled = sample_strokes([added[key] for key in chunk.tolist()])
-            graph.place(chunk, sampled.samples, sampled.boxes)
-            self._own[chunk, :SHAPE_FEATURES] = sampled.shapes
-        keys = graph.connect(new, as_keys(removed))
+        """Applies an edit that the outlines have taken in, and any new pins. Returns the strokes it redid."""
+        graph = self.graph
+        keys = graph.connect(as_keys(added), as_keys(removed))
+        arrays = "nodes", "edges", "_bonds", "_places", "_pins", "_links", "_states", "_messages"
+        make_room(self, arrays, len(graph.alive))
         if pins:
-            self._own[list(pins), SHAPE_FEATURES:] = [
-                [pin == kind for kind in KINDS] for pin in pins.values()
-            ]
-            keys = keys if pins.keys() <= added.keys() else np.union1d(keys, list(pins))
+            self._pins[list(pins)] = [[pin == kind for kind in KINDS] for pin in pins.values()]
+            keys = keys if all(key in added for key in pins) else np.union1d(keys, list(pins))
         is_whole = len(keys) == len(graph.keys)
         for stage in range(len(self._layers) + 1):
-            moved = [self._advance(stage, chunk, is_whole) for chunk in _chunks(keys)]
+            moved = [self._advance(stage, chunk, is_whole) for chunk in chunks(keys)]
             if moved and not is_whole:
                 keys = graph.readers(np.concatenate(moved), keys)
         signs, bonds = self.nodes[keys] > 0, self._bonds[keys]
-        for chunk in _chunks(keys):
+        for chunk in chunks(keys):
             self.nodes[chunk], edges = self._decode(**self._inputs(len(self._layers), chunk))
             self.edges[chunk] = edges
             self._bonds[chunk] = (np.square(graph.neighbours[chunk, None] + 977) @ (edges > 0))[:, 0]
@@ -114,7 +110,7 @@ class GraphNetwork:
 
     def _drop_workings(self) -> None:
         facts, stages = self.facts, len(self._layers) + 1
-        self._own = np.zeros((0, SHAPE_FEATURES + len(KINDS)), np.float16)  # its shape, and its pin
+        self._pins = np.zeros((0, len(KINDS)), np.bool_)
         self._links = np.zeros((0, NEIGHBOURS, facts["link_width"]), np.float16)
         self._states = np.zeros((0, 1 if self._once else stages, facts["width"]), np.float16)
         self._messages = np.zeros((0, 2 if self._once else stages, facts["message_width"]), np.float16)
@@ -129,8 +125,8 @@ class GraphNetwork:
         if stage:
             state, message = self._layers[stage - 1](**self._inputs(stage - 1, keys))
         else:
-            own, (sizes, edges) = self._own[keys], surroundings(self.graph, keys)
-            nodes = np.hstack([own[:, :SHAPE_FEATURES], sizes, own[:, SHAPE_FEATURES:]])
+            nodes, edges = surroundings(self.graph, keys)
+            nodes = np.concatenate([nodes, self._pins[keys]], axis=1)
             state, message, self._links[keys] = self._encode(nodes=nodes, edges=edges)
         self._states[keys, stage % self._states.shape[1]] = state
         sent = self._messages[:, stage % self._messages.shape[1]]
@@ -141,7 +137,3 @@ class GraphNetwork:
             keys, message = keys[far], message[far]
         sent[keys] = message
         return keys
-
-
-def _chunks(keys: Keys) -> Iterator[Keys]:
-    return (keys[start : start + CHUNK] for start in range(0, len(keys), CHUNK))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from inkwise.corrections import KIND_OF_LEVEL, Corrections
 from inkwise.errors import InkError
+from inkwise.geometry.outlines import Outlines
 from inkwise.ink import KINDS, Kind, Stroke
 from inkwise.knowledge.vocabulary import knowledge_base
 from inkwise.layers import Layer
@@ -36,6 +37,7 @@ class Pipeline:
         if weights is not None and not any(Path(weights).glob("**/*.onnx")):
             raise InkError(f"{weights}: no weights in this folder; `inkwise train` writes them")
         knowledge = knowledge_base(index, weights)
+        self._outlines = Outlines()
         separator: Separator | None = None
         segmenter: Segmenter
         if method != "default":
@@ -45,11 +47,11 @@ class Pipeline:
         elif options:
             raise InkError(f"the default method has no options, but {', '.join(options)} was given")
         else:
-            segmenter = NetworkSegmenter(weights, once)
+            segmenter = NetworkSegmenter(self._outlines, weights, once)
         self.corrections = corrections
         self.strokes: dict[int, Stroke] = {}
         self.layers = {level: Layer() for level in KIND_OF_LEVEL}
-        self.kinds = Kinds(corrections, only, separator, weights, once)
+        self.kinds = Kinds(self._outlines, corrections, only, separator, weights, once)
         self._objects = Objects(self.layers["object"], self.kinds, corrections, segmenter, knowledge)
 
     def update(
@@ -67,6 +69,7 @@ class Pipeline:
         touched = set(touched)
         if not added and not removed and not touched:
             return []
+        self._outlines.trace({key: stroke.points for key, stroke in added.items()})
         news, flipped = self.kinds.update(self.strokes, added, removed, touched)
         edited = flipped.union(removed, touched)
         update_text(self.layers, self.kinds.network, self.kinds.of, self.corrections, edited)

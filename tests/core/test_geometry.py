@@ -3,9 +3,9 @@ import pytest
 
 from inkwise.analysis import Group
 from inkwise.geometry.clustering import agglomerate, parts_of
-from inkwise.geometry.features import sample_strokes
 from inkwise.geometry.gaps import stroke_gap
 from inkwise.geometry.neighbours import IN_ORDER, NeighbourGraph
+from inkwise.geometry.outlines import Outlines
 from inkwise.geometry.polylines import pack, resample_all
 from inkwise.geometry.raster import rasterize
 from inkwise.objects.connectors import fit_connector
@@ -17,9 +17,12 @@ def lines(*corners):
     return [np.array(line, float) for line in corners]
 
 
+def samples_of(strokes):
+    return Outlines(dict(enumerate(strokes))).samples[: len(strokes)]
+
+
 def graph_of(strokes, keys):
-    graph, sampled = NeighbourGraph(), sample_strokes(strokes)
-    graph.place(keys, sampled.samples, sampled.boxes)
+    graph = NeighbourGraph(Outlines(dict(zip(keys.tolist(), strokes, strict=True))))
     graph.connect(keys, keys[:0])
     return graph
 
@@ -31,7 +34,7 @@ def test_resampling_is_even_and_keeps_the_ends():
 
 
 def test_the_gap_to_a_long_line_is_measured_between_its_samples():
-    samples = sample_strokes(lines([(33.3, 2), (33.3, 5)], [(0, 0), (1000, 0)])).samples
+    samples = samples_of(lines([(33.3, 2), (33.3, 5)], [(0, 0), (1000, 0)]))
     assert stroke_gap(samples, 0, 1)[0] == pytest.approx(2)
 
 
@@ -47,14 +50,13 @@ def test_neighbours_are_the_nearest_strokes():
 
 
 def test_an_edited_graph_equals_one_built_at_once():
-    rng, graph, strokes = np.random.default_rng(1), NeighbourGraph(), {}
+    rng, graph, strokes = np.random.default_rng(1), NeighbourGraph(Outlines()), {}
     for step in range(300):
         key = int(rng.choice(list(strokes))) if strokes and rng.random() < 0.35 else step
         removed = [key] if strokes.pop(key, None) is not None else []
         added = [] if removed and rng.random() < 0.5 else [key]
         strokes |= {key: rng.random(2) * 30 + rng.random((4, 2)) * rng.choice((1, 1, 9)) for key in added}
-        if added:
-            graph.place(np.array(added), *sample_strokes([strokes[key]])[:2])
+        graph.outlines.trace({key: strokes[key] for key in added})
         graph.connect(np.array(added, int), np.array(removed, int))
     keys = np.array(sorted(strokes))
     assert (graph.neighbours[keys] == graph_of([strokes[key] for key in keys], keys).neighbours[keys]).all()
@@ -91,7 +93,7 @@ TURN = np.linspace(0, 6.4, 60)
     ],
 )
 def test_shapes_are_fitted(name, strokes):
-    shape = fit_shape(sample_strokes(strokes).samples)
+    shape = fit_shape(samples_of(strokes))
     ink, fitted = np.vstack(strokes), np.array(shape.geometry["points"])
     assert shape.name == name
     assert shape.error < 0.04
@@ -102,7 +104,7 @@ def test_shapes_are_fitted(name, strokes):
     "strokes", [lines([(0, 0), (9, 9)]), lines([(1, 1)]), lines([(0, 0), (0, 9), (9, 9)])]
 )
 def test_open_ink_is_no_shape(strokes):
-    assert fit_shape(sample_strokes(strokes).samples) is None
+    assert fit_shape(samples_of(strokes)) is None
 
 
 @pytest.mark.parametrize(

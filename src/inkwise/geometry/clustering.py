@@ -6,8 +6,8 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from inkwise.geometry.arrays import Keys
 from inkwise.geometry.compiled import compiled
-from inkwise.geometry.neighbours import Keys
 
 Part = tuple[int, ...]  # the keys of a group's strokes, ascending
 

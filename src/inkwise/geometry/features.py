@@ -1,82 +1,37 @@
-"""What the graph networks see: each stroke's shape, and how it lies to its neighbours.
+"""What the graph networks see of how a stroke lies to its neighbours.
 
 Every feature is a ratio of lengths from one neighbourhood, so units, zoom and sampling rate drop out.
 """
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from inkwise.geometry.arrays import Floats, Keys
 from inkwise.geometry.compiled import compiled
-from inkwise.geometry.gaps import CLEARLY, SAMPLES, point_gap, stroke_gap
-from inkwise.geometry.neighbours import NEIGHBOURS, Keys, NeighbourGraph
-from inkwise.geometry.polylines import boxes_of, pack, resample_all
+from inkwise.geometry.gaps import CLEARLY, point_gap, stroke_gap
+from inkwise.geometry.neighbours import NEIGHBOURS, NeighbourGraph
+from inkwise.geometry.outlines import LAST, SAMPLES, TINY
 from inkwise.ink import Points
 
-Floats: TypeAlias = NDArray[np.float32]
-
-SHAPE_FEATURES = 108
 SIZE_FEATURES = 4
 EDGE_FEATURES = 40
-TINY = 1e-100
-LAST = SAMPLES - 1
-
-
-class Sampled(NamedTuple):
-    samples: Points
-    boxes: NDArray[np.float64]
-    shapes: Floats
-
-
-def sample_strokes(lines: Sequence[Points]) -> Sampled:
-    points, starts = pack(lines)
-    fine, boxes = resample_all(points, starts, 2 * SAMPLES - 1), boxes_of(points, starts)
-    extent = boxes[:, 2:] - boxes[:, :2]
-    size = np.hypot(extent[:, :1], extent[:, 1:]) + TINY
-    unit = ((fine - (boxes[:, None, :2] + extent[:, None] / 2)) / size[..., None]).astype(np.float32)
-    path = unit.view(np.complex64)[..., 0]
-    steps = path[:, 1:] - path[:, :-1]
-    lengths = np.abs(steps)
-    length = lengths.sum(axis=1, keepdims=True) + 1e-6
-    directions = steps / (lengths + 1e-4)
-    turns = directions[:, 1:] * directions[:, :-1].conj()
-    bend = np.abs(directions[:, 1:] - directions[:, :-1])
-    radii = np.abs(path)
-    summary = [
-        length[:, 0] - 1,
-        np.abs(path[:, -1] - path[:, 0]) * 3,
-        bend.sum(axis=1) / 4,
-        np.square(bend).sum(axis=1) / 2,
-        turns.imag.sum(axis=1) / 3,
-        (path[:, :-1].conj() * steps).imag.sum(axis=1) * 2,
-        radii.std(axis=1) * 10,
-        np.abs((steps * directions).sum(axis=1)) / length[:, 0] * 2,
-    ]
-    coarse = (steps[:, ::2] + steps[:, 1::2]) * (LAST / length)
-    parts = [
-        unit[:, ::4].reshape(len(unit), -1) * 3,
-        np.ascontiguousarray(coarse).view(np.float32),
-        np.arcsinh(np.array(summary).T),
-        extent / size * 2 - 1,
-    ]
-    return Sampled(fine[:, ::2], boxes, np.concatenate(parts, axis=1, dtype=np.float32))
 
 
 def surroundings(graph: NeighbourGraph, keys: Keys) -> tuple[Floats, Floats]:
-    """For each stroke, its size against its neighbours', and a row of features for each neighbour."""
-    around = np.sort(graph.sizes[graph.neighbours[keys]], axis=1)
-    scales = around[:, 4:12].mean(axis=1) + 0.002 * around[:, -1] + 0.01 * graph.sizes[keys] + TINY
-    boxes = graph.boxes[keys]
-    sizes = np.column_stack([boxes[:, 2:] - boxes[:, :2], graph.sizes[keys] * 5, around[:, -2] / 2])
+    """Each stroke's shape and its size against its neighbours', and a row of features for each neighbour."""
+    outlines = graph.outlines
+    around, boxes, own = outlines.sizes[graph.neighbours[keys]], outlines.boxes[keys], outlines.sizes[keys]
+    around.sort(axis=1)
+    scales = around[:, 4:12].sum(axis=1) / 8 + 0.002 * around[:, -1] + 0.01 * own + TINY
+    sizes = np.concatenate([boxes[:, 2:] - boxes[:, :2], own[:, None] * 5, around[:, -2:-1] / 2], axis=1)
+    nodes = np.concatenate([outlines.shapes[keys], np.arcsinh(sizes / scales[:, None])], 1, dtype=np.float32)
     edges = np.zeros((len(keys), NEIGHBOURS, EDGE_FEATURES), np.float32)
     _describe_edges(
-        keys, graph.neighbours, graph.ranks, graph.samples, graph.boxes, graph.sizes, scales, edges
+        keys, graph.neighbours, graph.ranks, outlines.samples, outlines.boxes, outlines.sizes, scales, edges
     )
-    np.arcsinh(edges.clip(-300, 300, out=edges), out=edges)
-    return np.arcsinh(sizes / scales[:, None]).astype(np.float32), edges
+    return nodes, np.arcsinh(edges.clip(-300, 300, out=edges), out=edges)
 
 
 @compiled
@@ -129,8 +84,7 @@ def _describe_edges(
                 out[27 + side] = (on - LAST / 2) / 8
                 for end in range(2):
                     x, y = samples[one, end * LAST, 0], samples[one, end * LAST, 1]
-                    to_end = math.sqrt(point_gap(samples, other, x, y, 0 * on, LAST + 0 * on)[0])
-                    out[29 + 2 * side + end] = 6 * to_end / smaller
+                    out[29 + 2 * side + end] = 6 * point_gap(samples, other, other + 1, x, y) / smaller
                 # How far one stroke winds round the middle of the other: whether it encloses it.
                 x, y, winding = samples[other, LAST // 2, 0], samples[other, LAST // 2, 1], 0.0
                 for k in range(0, LAST, 2):

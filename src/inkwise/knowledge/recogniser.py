@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from inkwise.geometry.features import Floats
+from inkwise.geometry.arrays import Floats
 from inkwise.geometry.raster import rasterize
 from inkwise.ink import Points
 from inkwise.weights import Model, load

@@ -7,39 +7,34 @@ finds the best cut.
 
 import math
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
+from inkwise.geometry.arrays import Floats, Keys
 from inkwise.geometry.clustering import Part, agglomerate
-from inkwise.geometry.features import Floats
-from inkwise.geometry.neighbours import Keys
+from inkwise.geometry.compiled import compiled
 from inkwise.network import GraphNetwork
 
-LEVELS = (
-    4.0,
-    3.0,
-    2.0,
-    1.0,
-    0.0,
-    -1.0,
-    -2.0,
-    -3.0,
-)  # atoms are joined at the first; no object spans the last
+Scores: TypeAlias = NDArray[np.float64]
+
+LEVELS = (4.0, 3.0, 2.0, 1.0, 0.0, -1.0, -2.0, -3.0)  # atoms join at the first; no object spans the last
+SUREST = 7.0  # no edge's logit counts for more
 MAX_ATOMS = 10  # in a run that is not a cluster
-MAX_RIVALRY = (
-    9.0  # in logits: a run is dropped if the best cut that holds it is this much worse than the best
-)
-FEATURES = 20
+MAX_RIVALRY = 9.0  # a run is dropped if the best cut that holds it is this many logits worse than the best
+ROLES = 4
+FEATURES = 20  # the roles come first
 
 
 @dataclass(frozen=True, slots=True)
 class Candidates:
     """Runs of atoms, sorted by their end."""
 
-    runs: list[tuple[int, int]]
+    runs: list[list[int]]  # start and stop
     parts: list[Part]
     features: Floats
-    contested: list[bool]  # whether another candidate overlaps it
+    contested: NDArray[np.bool_]  # whether another candidate overlaps it
 
     def best(self, scores: list[float]) -> list[int]:
         """The candidates that cover every atom once with the greatest total score."""
@@ -59,120 +54,129 @@ class Candidates:
 
 def propose(network: GraphNetwork, keys: Keys) -> Candidates:
     a, b, logits = network.among("object", keys)
-    scores = logits.clip(-7, 7).astype(np.float64)
-    labels = agglomerate(np.arange(len(keys)), a, b, scores, LEVELS)
-    firsts = np.empty_like(labels)
-    for level, row in zip(firsts, labels, strict=True):
-        level[row[::-1]] = np.arange(len(keys))[::-1]
-        level[:] = level[row]
-    order = np.lexsort(firsts)
-    # How many of the levels keep each stroke apart from the one before it.
-    depths = np.concatenate([[len(LEVELS)], (firsts[:, order[1:]] != firsts[:, order[:-1]]).sum(axis=0)])
-    starts = [*depths.nonzero()[0].tolist(), len(keys)]
-    cuts = [*depths[starts[:-1]].tolist(), len(LEVELS)]
+    scores = logits.clip(-SUREST, SUREST).astype(np.float64)
+    order, depths = _laid_out(agglomerate(np.arange(len(keys)), a, b, scores, LEVELS))
+    starts = depths.nonzero()[0]  # of each atom in the row, and the row's end
+    cuts, laid = depths[starts], keys[order]
     atom_of = np.empty(len(keys), np.int64)
-    atom_of[order] = np.cumsum(depths > 0) - 1
-
+    atom_of[order] = (depths[:-1] > 0).cumsum() - 1
     pairs = _between_atoms(atom_of[a], atom_of[b], scores, len(cuts))
-    runs, gains = _runs(cuts, pairs)
-    rivalries = _rivalries(runs, gains, len(cuts))
-    laid = keys[order].tolist()
-    roles = np.exp(network.nodes[keys[order]].clip(-30, 30))
-    roles = np.vstack([np.zeros(4), np.cumsum(roles / roles.sum(axis=1, keepdims=True), axis=0)])
-    ranks = network.graph.ranks[keys[order]].tolist()
-    kept = [(run, rivalry) for run, rivalry in zip(runs, rivalries, strict=True) if rivalry < MAX_RIVALRY]
-    covers = [0] * len(cuts)
-    for (start, stop), _ in kept:
-        for atom in range(start, stop):
-            covers[atom] += 1
-    contested = [covers[start] > 1 or max(covers[start:stop]) > 1 for (start, stop), _ in kept]
-    features = np.zeros((len(kept), FEATURES), np.float32)
-    for number, ((start, stop), rivalry) in enumerate(kept):
-        first, last = starts[start], starts[stop]
-        features[number, :4] = (roles[last] - roles[first]) / (last - first)
-        if contested[number]:
-            span = max(ranks[first:last]) - min(ranks[first:last]) + 1
-            size = (
-                math.log(last - first),
-                math.log(stop - start),
-                math.log(span / (last - first)),
-                span == last - first,
-            )
-            tree = max(cuts[start + 1 : stop], default=0), *sorted((cuts[start], cuts[stop]))
-            features[number, 4:] = (
-                rivalry / 3,
-                *size,
-                *(depth / 3 for depth in tree),
-                *_boundary(start, stop, pairs),
-            )
-    parts = [tuple(sorted(laid[starts[start] : starts[stop]])) for (start, stop), _ in kept]
-    return Candidates([run for run, _ in kept], parts, features, contested)
+
+    room = len(cuts) * (MAX_ATOMS + len(LEVELS))
+    runs, rivalries = np.empty((room, 2), np.int64), np.empty(room)
+    found = _list_runs(cuts, *pairs[:3], np.full((2, len(cuts)), -np.inf), runs, rivalries)
+    kept = (rivalries[:found] < MAX_RIVALRY).nonzero()[0]
+    runs, rivalries = runs[kept], rivalries[kept]
+    opened, closed = (np.bincount(ends, minlength=len(cuts)) for ends in runs.T)
+    is_shared = (opened - closed).cumsum() > 1
+    shared_before = is_shared.cumsum() - is_shared
+    contested = shared_before[runs[:, 1]] > shared_before[runs[:, 0]]
+
+    odds = np.exp(network.nodes[laid].clip(-30, 30))
+    roles = np.zeros((len(keys) + 1, ROLES))
+    (odds / odds.sum(axis=1, keepdims=True)).cumsum(axis=0, dtype=np.float64, out=roles[1:])
+    first, stop = spans = starts[runs.T]
+    features = np.zeros((len(runs), FEATURES), np.float32)
+    features[:, :ROLES] = (roles[stop] - roles[first]) / (stop - first)[:, None]
+    features[:, ROLES] = rivalries / 3
+    _describe_runs(contested.nonzero()[0], runs, cuts, starts, network.graph.ranks[laid], *pairs, features)
+    row = laid.tolist()
+    parts = [tuple(sorted(row[start:end])) for start, end in spans.T.tolist()]
+    return Candidates(runs.tolist(), parts, features, contested)
 
 
-Pairs = list[
-    list[tuple[int, float, int]]
-]  # for each atom: another atom, and the mean and number of edges between
+def _laid_out(labels: Keys) -> tuple[Keys, Keys]:
+    """The row of strokes, and how many levels part it before each stroke and at its end."""
+    levels, count = labels.shape
+    clusters = labels + np.arange(levels)[:, None] * count
+    firsts = np.full(labels.size, count)
+    np.minimum.at(firsts, clusters.ravel(), np.arange(labels.size) % count)
+    firsts = firsts[clusters]
+    order = np.lexsort(firsts)
+    firsts = firsts.take(order, axis=1)
+    depths = np.full(count + 1, levels)
+    depths[1:-1] = (firsts[:, 1:] != firsts[:, :-1]).sum(axis=0)
+    return order, depths
 
 
-def _between_atoms(a: Keys, b: Keys, scores: np.ndarray, count: int) -> Pairs:
-    between = a != b
-    codes, inverse = np.unique((np.minimum(a, b) * count + np.maximum(a, b))[between], return_inverse=True)
-    edges = np.bincount(inverse)
-    means = np.bincount(inverse, scores[between]) / np.maximum(edges, 1)
-    pairs: Pairs = [[] for _ in range(count)]
-    for code, mean, number in zip(codes.tolist(), means.tolist(), edges.tolist(), strict=True):
-        low, high = divmod(code, count)
-        pairs[low].append((high, mean, number))
-        pairs[high].append((low, mean, number))
-    return pairs
+def _between_atoms(a: Keys, b: Keys, scores: Scores, count: int) -> tuple[Keys, Keys, Scores, Keys]:
+    """Where each atom's pairs start; and for each pair the other atom, and its edges' mean and number."""
+    between = (a != b).nonzero()[0]
+    a, b, scores = a[between], b[between], scores[between]
+    codes, pair = np.unique(np.concatenate([a * count + b, b * count + a]), return_inverse=True)
+    edges = np.bincount(pair)
+    means = np.bincount(pair, np.concatenate([scores, scores])) / edges
+    return codes.searchsorted(np.arange(count) * count), codes % count, means, edges
 
 
-def _runs(cuts: list[int], pairs: Pairs) -> tuple[list[tuple[int, int]], list[float]]:
-    """Every short run and every cluster, with the sum of the scores between its atoms."""
-    runs, gains = [], []
-    for stop in range(1, len(cuts)):
-        gain, deepest = 0.0, 0
-        for start in range(stop - 1, -1, -1):
-            is_long = stop - start > MAX_ATOMS
-            if is_long and deepest >= cuts[stop]:
-                break
-            gain += sum(mean for other, mean, _ in pairs[start] if start < other < stop)
-            if not is_long or cuts[start] > deepest:
-                runs.append((start, stop))
-                gains.append(gain)
+@compiled
+def _list_runs(
+    cuts: Keys, firsts: Keys, others: Keys, means: Scores, best: Scores, runs: Keys, rivalries: Scores
+) -> int:
+    """Lists every short run and every cluster, with how much worse than the best is the best cut with it.
+
+    A cut is worth the sum of the scores between the atoms within its runs.
+    """
+    found, last = 0, len(cuts) - 1
+    best[0, 0] = best[1, last] = 0.0  # the best cuts of what is before, and of what is after, each atom
+    for stop in range(1, last + 1):
+        gain, deepest, start = 0.0, 0, stop
+        while deepest < len(LEVELS) and (stop - start < MAX_ATOMS or deepest < cuts[stop]):
+            start -= 1
+            for pair in range(firsts[start], firsts[start + 1]):
+                if start < others[pair] < stop:
+                    gain += means[pair]
+            if stop - start <= MAX_ATOMS or cuts[start] > deepest:
+                runs[found, 0], runs[found, 1], rivalries[found] = start, stop, gain
+                best[0, stop] = max(best[0, stop], best[0, start] + gain)
+                found += 1
             deepest = max(deepest, cuts[start])
-            if deepest == len(LEVELS):
-                break
-    return runs, gains
+    for run in range(found - 1, -1, -1):
+        start, onward = runs[run, 0], rivalries[run] + best[1, runs[run, 1]]
+        best[1, start] = max(best[1, start], onward)
+        rivalries[run] = best[0, last] - best[0, start] - onward
+    return found
 
 
-def _rivalries(runs: list[tuple[int, int]], gains: list[float], count: int) -> list[float]:
-    """How much worse than the best cut is the best cut that holds each run."""
-    before, after = [0.0] + [-math.inf] * (count - 1), [-math.inf] * (count - 1) + [0.0]
-    for (start, stop), gain in zip(runs, gains, strict=True):
-        before[stop] = max(before[stop], before[start] + gain)
-    for (start, stop), gain in zip(runs[::-1], gains[::-1], strict=True):
-        after[start] = max(after[start], after[stop] + gain)
-    return [
-        before[-1] - before[start] - gain - after[stop]
-        for (start, stop), gain in zip(runs, gains, strict=True)
-    ]
-
-
-def _boundary(start: int, stop: int, pairs: Pairs) -> list[float]:
-    """The scores within the run and across its boundary."""
-    inside, across, hold = [], [], []
-    for atom in range(start, stop):
-        own = [(mean, edges) for other, mean, edges in pairs[atom] if start <= other < stop]
-        across += [(mean, edges) for other, mean, edges in pairs[atom] if not start <= other < stop]
-        inside += own
-        hold.append(max(own, default=(7.0,))[0])
-    summary = [min(hold) / 3]
-    for edges, extreme, absent in ((inside, min, 7.0), (across, max, -7.0)):
-        total = sum(number for _, number in edges)
-        summary.append(sum(mean * number for mean, number in edges) / total / 3 if total else absent / 3)
-        summary.append(extreme(edges, default=(absent,))[0] / 3)
-    summary.append(math.log1p(sum(1 / (1 + math.exp(mean)) for mean, _ in inside)))
-    summary.append(math.log1p(sum(1 / (1 + math.exp(-mean)) for mean, _ in across)))
-    summary.append(math.log1p(sum(number for _, number in across)) / 2)
-    return summary
+@compiled
+def _describe_runs(
+    wanted: Keys,
+    runs: Keys,
+    cuts: Keys,
+    starts: Keys,
+    ranks: Keys,
+    firsts: Keys,
+    others: Keys,
+    means: Scores,
+    edges: Keys,
+    features: Floats,
+) -> None:
+    """Fills in each wanted run's size, its place in the tree, and the scores within it and out of it."""
+    for run in wanted:
+        start, stop, out = runs[run, 0], runs[run, 1], features[run]
+        earliest = latest = ranks[starts[start]]
+        for place in range(starts[start], starts[stop]):
+            earliest, latest = min(earliest, ranks[place]), max(latest, ranks[place])
+        strokes, span = starts[stop] - starts[start], latest - earliest + 1
+        out[5], out[6], out[7] = math.log(strokes), math.log(stop - start), math.log(span / strokes)
+        out[8] = span == strokes
+        deepest, loosest, weakest, strongest = 0, SUREST, SUREST, -SUREST
+        inside = across = inside_sum = across_sum = doubts = pulls = 0.0
+        for atom in range(start, stop):
+            deepest, hold = max(deepest, cuts[atom] * (atom > start)), -math.inf
+            for pair in range(firsts[atom], firsts[atom + 1]):
+                mean, number = means[pair], edges[pair]
+                chance = 1 / (1 + math.exp(-mean))
+                if start <= others[pair] < stop:
+                    inside, inside_sum = inside + number, inside_sum + mean * number
+                    doubts, weakest, hold = doubts + 1 - chance, min(weakest, mean), max(hold, mean)
+                else:
+                    across, across_sum = across + number, across_sum + mean * number
+                    pulls, strongest = pulls + chance, max(strongest, mean)
+            loosest = min(loosest, hold if hold > -math.inf else SUREST)
+        out[9], out[10], out[11] = deepest, min(cuts[start], cuts[stop]), max(cuts[start], cuts[stop])
+        out[12], out[13], out[14] = loosest, inside_sum / inside if inside else SUREST, weakest
+        out[15], out[16] = across_sum / across if across else -SUREST, strongest
+        for feature in range(9, 17):
+            out[feature] /= 3
+        out[17], out[18], out[19] = math.log(1 + doubts), math.log(1 + pulls), math.log(1 + across) / 2

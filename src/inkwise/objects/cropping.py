@@ -21,9 +21,11 @@ def trimmed(part: Part, objects: Layer, lines: Layer, graph: NeighbourGraph) -> 
     if not drawn or (len(drawn) == 1 and drawn[0].category == "connector"):
         return ()
     keys = [key for group in drawn for key in group.strokes]
-    box, around = graph.box(keys), graph.around(keys)
+    box, around = graph.outlines.box(keys), graph.around(keys)
     letters = [key for key in around if key in lines.owner]
-    if len(letters) > len(around) / 3 and diagonal(box) < LEAST_SIZE * np.median(graph.sizes.take(letters)):
+    if len(letters) > len(around) / 3 and diagonal(box) < LEAST_SIZE * np.median(
+        graph.outlines.sizes.take(letters)
+    ):
         return ()
     for line in lines.holding(part):
         if len(line.strokes) <= LONGEST_LABEL or _overlap(line.box, box):
@@ -35,8 +37,8 @@ def without_nesting(parts: list[Part], graph: NeighbourGraph) -> list[Part]:
     """Joins each part to a larger one whose box holds its middle, since a crop of that would show it."""
     if len(parts) < 2:
         return parts
-    parts = sorted(parts, key=lambda part: diagonal(graph.box(part)))
-    boxes = np.array([graph.box(part) for part in parts])
+    parts = sorted(parts, key=lambda part: diagonal(graph.outlines.box(part)))
+    boxes = np.array([graph.outlines.box(part) for part in parts])
     middles = shapely.points((boxes[:, :2] + boxes[:, 2:]) / 2)
     hosts = np.arange(len(parts))
     np.maximum.at(hosts, *shapely.STRtree(shapely.box(*boxes.T)).query(middles))
@@ -53,12 +55,14 @@ def with_captions(parts: list[Part], texts: list[Found], objects: Layer, graph: 
     if not parts or not texts:
         return parts
     drawn = [(number, key) for number, part in enumerate(parts) for key in part if key in objects.owner]
-    ink = shapely.STRtree(shapely.linestrings(graph.samples.take([key for _, key in drawn], axis=0)[:, ::4]))
+    ink = shapely.STRtree(
+        shapely.linestrings(graph.outlines.samples.take([key for _, key in drawn], axis=0)[:, ::4])
+    )
     boxes = shapely.box(*np.array([line.box for line in texts]).T)
     (which, nearest), gaps = ink.query_nearest(boxes, return_distance=True, all_matches=False)
     grown = [list(part) for part in parts]
     for text, stroke, gap in zip(which.tolist(), nearest.tolist(), gaps.tolist(), strict=True):
-        if gap < CAPTION_GAP * graph.sizes.take(texts[text].strokes).mean():
+        if gap < CAPTION_GAP * graph.outlines.sizes.take(texts[text].strokes).mean():
             grown[drawn[stroke][0]] += texts[text].strokes
     return [tuple(sorted(part)) for part in grown]
 

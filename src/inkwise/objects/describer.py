@@ -106,5 +106,5 @@ class Describer:
     def _shape(self, part: Part) -> Shape | None:
         fits = self._sights[part].fits
         if "shape" not in fits and len(part) <= MAX_SHAPE_STROKES:
-            fits["shape"] = fit_shape(self._network.graph.samples.take(part, axis=0))
+            fits["shape"] = fit_shape(self._network.graph.outlines.samples.take(part, axis=0))
         return fits.get("shape")

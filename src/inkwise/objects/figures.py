@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from inkwise.analysis import Group, GroupType
 from inkwise.corrections import Corrections
+from inkwise.geometry.arrays import as_keys
 from inkwise.geometry.clustering import labels_of
-from inkwise.geometry.neighbours import as_keys
 from inkwise.layers import Found, Layer
 from inkwise.network import GraphNetwork
 from inkwise.objects.cropping import trimmed, with_captions, without_nesting
@@ -52,4 +52,4 @@ def update_figures(
     ]
     captions = [line for line in brief if line.strokes[0] not in taken]
     parts = with_captions(without_nesting(parts, graph), captions, objects, graph) + corrected
-    figures.replace(region, [Group("figure", part, graph.box(part)) for part in parts])
+    figures.replace(region, [Group("figure", part, graph.outlines.box(part)) for part in parts])

@@ -9,8 +9,9 @@ from itertools import pairwise, starmap
 import numpy as np
 
 from inkwise.analysis import GroupType
+from inkwise.geometry.arrays import as_keys
 from inkwise.geometry.gaps import point_gap
-from inkwise.geometry.neighbours import NeighbourGraph, as_keys
+from inkwise.geometry.neighbours import NeighbourGraph
 from inkwise.ink import Points, diagonal
 from inkwise.layers import Found, Layer
 
@@ -79,7 +80,7 @@ def _reached(
             size = diagonal(other.box)
             reach = min(0.8 * length, 0.5 * size) + 0.1 * min(length, size)
             if max(x0 - x, x - x1, y0 - y, y - y1) < reach:
-                gap = _gap(tip, graph.samples.take(other.strokes, axis=0))
+                gap = _gap(tip, graph.outlines.samples.take(other.strokes, axis=0))
                 reached += [(gap, other.strokes[0])] if gap < reach else []
     return sorted(reached)
 
@@ -99,7 +100,7 @@ def _labelled(block: Found, others: list[Found], graph: NeighbourGraph) -> int |
         return None
     x0, y0, x1, y1 = block.box
     centre, half = np.array([x0 + x1, y0 + y1]) / 2, np.array([x1 - x0, y1 - y0]) / 2
-    letter = float(np.median(graph.sizes.take(block.strokes)))
+    letter = float(np.median(graph.outlines.sizes.take(block.strokes)))
     round_it = [
         (diagonal(other.box), other.strokes[0])
         for other in others
@@ -114,7 +115,9 @@ def _labelled(block: Found, others: list[Found], graph: NeighbourGraph) -> int |
     gaps = [
         (
             float(
-                np.hypot(*(np.abs(graph.samples.take(other.strokes, axis=0) - centre) - half).clip(0).T).min()
+                np.hypot(
+                    *(np.abs(graph.outlines.samples.take(other.strokes, axis=0) - centre) - half).clip(0).T
+                ).min()
             ),
             other.strokes[0],
         )
@@ -134,6 +137,4 @@ def _encloses(shape: Found, point: Points) -> bool:
 
 def _gap(point: Points, lines: Points) -> float:
     x, y = point.tolist()
-    return math.sqrt(
-        min(point_gap(lines, line, x, y, 0, lines.shape[1] - 1)[0] for line in range(len(lines)))
-    )
+    return point_gap(lines, 0, len(lines), x, y)

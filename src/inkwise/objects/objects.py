@@ -60,7 +60,7 @@ class Objects:
         self._describer.see(parts, strokes)
         kept = [layer.same(part) if left.isdisjoint(part) else None for part in parts]
         groups = [
-            same or Group("object", part, self._graph.box(part))
+            same or Group("object", part, self._graph.outlines.box(part))
             for same, part in zip(kept, parts, strict=True)
         ]
         layer.replace(region, groups)

@@ -6,27 +6,27 @@ from functools import cached_property
 
 import numpy as np
 
+from inkwise.geometry.arrays import Floats, as_keys
 from inkwise.geometry.clustering import Part, distinct
-from inkwise.geometry.features import Floats
-from inkwise.geometry.neighbours import as_keys
-from inkwise.ink import Points, Stroke
+from inkwise.geometry.outlines import Outlines
+from inkwise.ink import Stroke
 from inkwise.knowledge.recogniser import look
 from inkwise.network import GraphNetwork, probability
-from inkwise.objects.candidates import Candidates, propose
+from inkwise.objects.candidates import ROLES, Candidates, propose
 from inkwise.protocols import Segment
 from inkwise.weights import Model, load
 
 RIVAL = -2.0  # an object is reconsidered when an edit has an edge to it with a logit above this
-REMEMBERED = 4096
+REMEMBERED = 4096  # glances, beside eight for each stroke
 
 
 class NetworkSegmenter:
-    def __init__(self, weights: str | os.PathLike[str] | None, once: bool) -> None:
-        self.network = GraphNetwork("objects", weights, once)
+    def __init__(self, outlines: Outlines, weights: str | os.PathLike[str] | None, once: bool) -> None:
+        self.network = GraphNetwork("objects", outlines, weights, once)
         self._weights = weights
-        self._lines: dict[int, Points] = {}
+        self._strokes: dict[int, Stroke] = {}
         self._part_of: dict[int, Part] = {}
-        self._glances: dict[Part, Floats] = {}
+        self._glances: dict[tuple[Stroke, ...], Floats] = {}  # not by key, which a replaced stroke keeps
 
     @cached_property
     def _glance(self) -> Model:
@@ -37,25 +37,23 @@ class NetworkSegmenter:
         return load("candidates/judge", self._weights)
 
     def update(self, added: Mapping[int, Stroke], removed: Collection[int]) -> Sequence[Segment]:
-        network, lines = self.network, {key: stroke.points for key, stroke in added.items()}
-        if removed:
-            self._glances.clear()  # a replaced stroke keeps its key
+        network = self.network
         for key in removed:
-            del self._lines[key]
-        self._lines |= lines
-        network.update(lines, removed, pins={})
+            del self._strokes[key]
+        self._strokes |= added
+        network.update(added, removed, pins={})
         seeds = network.partners("object", self._discontented().union(added, removed), RIVAL)
         region = seeds.union(*distinct(map(self._part_of.get, seeds)))
         for key in removed:
             del self._part_of[key]
-        if not (region := region & self._lines.keys()):
+        if not (region := region & self._strokes.keys()):
             return []
         candidates = propose(network, as_keys(region))
         segments = []
         for number in candidates.best(self._scores(candidates)):
             part = candidates.parts[number]
             self._part_of |= dict.fromkeys(part, part)
-            segments.append(Segment(part, roles=tuple(candidates.features[number, :4].tolist())))
+            segments.append(Segment(part, roles=tuple(candidates.features[number, :ROLES].tolist())))
         return segments
 
     def _discontented(self) -> set[int]:
@@ -81,14 +79,15 @@ class NetworkSegmenter:
     def _scores(self, candidates: Candidates) -> list[float]:
         """Each one's chance of being exactly an object, so the best cut expects the most exact objects."""
         scores = np.zeros(len(candidates.parts))
-        if len(contested := np.flatnonzero(candidates.contested)):
-            parts = [candidates.parts[number] for number in contested]
-            if len(self._glances) > REMEMBERED:
+        if len(contested := candidates.contested.nonzero()[0]):
+            stroke_of = self._strokes.__getitem__
+            groups = [tuple(map(stroke_of, candidates.parts[number])) for number in contested.tolist()]
+            if len(self._glances) > REMEMBERED + 8 * len(self._strokes):
                 self._glances.clear()
-            if unseen := [part for part in parts if part not in self._glances]:
-                drawings = [[self._lines[key] for key in part] for part in unseen]
+            if unseen := [group for group in groups if group not in self._glances]:
+                drawings = [[stroke.points for stroke in group] for group in unseen]
                 self._glances |= zip(unseen, look(self._glance, drawings), strict=True)
-            glances = np.array([self._glances[part] for part in parts])
+            glances = np.array([self._glances[group] for group in groups])
             logits = self._judge(glances=glances, features=candidates.features[contested])
             scores[contested] = probability(logits[0])
         return list(scores.tolist())

@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from inkwise.corrections import Corrections
-from inkwise.geometry.features import Floats
-from inkwise.geometry.neighbours import Keys, as_keys
+from inkwise.geometry.arrays import Floats, Keys, as_keys
+from inkwise.geometry.outlines import Outlines
 from inkwise.ink import Kind, Stroke
 from inkwise.network import GraphNetwork, probability
 from inkwise.protocols import Separator
@@ -20,13 +20,14 @@ WORTH_TELLING = 0.02  # a smaller change of confidence is not sent to clients
 class Kinds:
     def __init__(
         self,
+        outlines: Outlines,
         corrections: Corrections,
         only: Kind | None,
         separator: Separator | None,
         weights: str | os.PathLike[str] | None,
         once: bool,
     ) -> None:
-        self.network = GraphNetwork("strokes", weights, once)
+        self.network = GraphNetwork("strokes", outlines, weights, once)
         self.of: dict[int, Kind] = {}
         self.confidence: dict[int, float] = {}
         self._corrections, self._only = corrections, only
@@ -45,6 +46,7 @@ class Kinds:
         for key in removed:
             del self.of[key], self.confidence[key]
             self._settled.pop(key, None)
+            self._separated.pop(key, None)
         if self._separator is not None:
             verdicts = self._separator.update(added, removed)
             touched = touched | verdicts.keys()
@@ -58,7 +60,7 @@ class Kinds:
             else:
                 self._settled[key] = settled
             pins[key] = None if settled is None else _kind(settled)
-        redone = self.network.update({key: stroke.points for key, stroke in added.items()}, removed, pins)
+        redone = self.network.update(added, removed, pins)
         if touched:
             redone = self.network.graph.readers(as_keys(touched), redone)
         chances = self._chances(redone)

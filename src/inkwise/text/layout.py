@@ -6,8 +6,9 @@ import numpy as np
 
 from inkwise.analysis import Group, GroupType
 from inkwise.corrections import Corrections
+from inkwise.geometry.arrays import as_keys
 from inkwise.geometry.clustering import Part, labels_of
-from inkwise.geometry.neighbours import NeighbourGraph, as_keys
+from inkwise.geometry.outlines import Outlines
 from inkwise.ink import Box, Kind
 from inkwise.layers import Found, Layer
 from inkwise.network import GraphNetwork
@@ -33,7 +34,7 @@ def update_text(
         layer, groups = layers[level], []
         for part in parts:
             same = layer.same(part) if edited.isdisjoint(part) else None
-            groups.append(same or _group(level, part, network.graph))
+            groups.append(same or _group(level, part, network.graph.outlines))
         layer.replace(region, groups)
 
     seeds = edited | reach("line", edited | network.rebonded("line") | network.rebonded("word"))
@@ -63,15 +64,15 @@ def update_text(
     regroup("block", region, found_blocks)
 
 
-def _group(level: GroupType, part: Part, graph: NeighbourGraph) -> Found:
-    box = graph.box(part)
-    return Group(level, part, box, baseline=_baseline(part, box, graph) if level == "line" else None)
+def _group(level: GroupType, part: Part, outlines: Outlines) -> Found:
+    box = outlines.box(part)
+    return Group(level, part, box, baseline=_baseline(part, box, outlines) if level == "line" else None)
 
 
-def _baseline(part: Part, box: Box, graph: NeighbourGraph) -> Box:
+def _baseline(part: Part, box: Box, outlines: Outlines) -> Box:
     """A line through the low points of the letters, with descenders, dots and bars left out."""
     x0, y0, x1, _ = box
-    samples = graph.samples.take(part, axis=0) - (x0, y0)
+    samples = outlines.samples.take(part, axis=0) - (x0, y0)
     x, y = samples[..., 0], samples[..., 1]
     heights = y.max(axis=1) - y.min(axis=1)
     lows = y == y.max(axis=1, keepdims=True)

@@ -8,7 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from inkwise.geometry.features import Floats
+from inkwise.geometry.arrays import Floats
+from inkwise.geometry.outlines import Outlines
 from inkwise.geometry.raster import CHANNELS, rasterize
 from inkwise.ink import Points
 from inkwise.network import GraphNetwork
@@ -66,9 +67,10 @@ def train_candidates(corpus: Corpus, out: Path, steps: int, seed: int) -> None:
         sketch = drawing_page(Pen(np.random.default_rng([seed, 3, number])), corpus)
         if (sketch.labels[:, Column.OBJECT] < 0).any():
             return []
-        network, keys = GraphNetwork("objects", out, once=True), np.arange(len(sketch))
-        network.update(dict(enumerate(sketch.lines)), removed=(), pins={})
-        candidates, lines = propose(network, keys), list(network.graph.samples[keys].astype(np.float32))
+        outlines, keys = Outlines(dict(enumerate(sketch.lines))), np.arange(len(sketch))
+        network = GraphNetwork("objects", outlines, out, once=True)
+        network.update(range(len(sketch)), removed=(), pins={})
+        candidates, lines = propose(network, keys), list(outlines.samples[keys].astype(np.float32))
         names = {
             tuple(rows.tolist()): int(sketch.labels[rows[0], Column.NAME])
             for rows in sketch.groups(Column.OBJECT)

@@ -10,8 +10,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from inkwise.geometry.features import SHAPE_FEATURES, sample_strokes, surroundings
+from inkwise.geometry.features import surroundings
 from inkwise.geometry.neighbours import NeighbourGraph
+from inkwise.geometry.outlines import SHAPE_FEATURES, Outlines
 from inkwise.training.corpus import Corpus
 from inkwise.training.fitting import fit, half_precision
 from inkwise.training.generators.mixtures import drawing_page, mixed_page
@@ -93,11 +94,10 @@ def _batches(make: Callable[[Pen], Sketch], seed: int, pool: int) -> Callable[..
     @cache
     def page(number: int) -> tuple[np.ndarray, ...]:
         sketch = make(Pen(np.random.default_rng([seed, 1, number])))
-        sampled, graph, keys = sample_strokes(sketch.lines), NeighbourGraph(), np.arange(len(sketch))
-        graph.place(keys, sampled.samples, sampled.boxes)
+        graph, keys = NeighbourGraph(Outlines(dict(enumerate(sketch.lines)))), np.arange(len(sketch))
         graph.connect(keys, keys[:0])
-        sizes, edges = surroundings(graph, keys)
-        nodes = np.hstack([sampled.shapes, sizes, np.zeros((len(keys), 2))]).astype(np.float16)
+        nodes, edges = surroundings(graph, keys)
+        nodes = np.hstack([nodes, np.zeros((len(keys), 2))]).astype(np.float16)
         return (
             nodes,
             torch.from_numpy(edges).half().numpy(),

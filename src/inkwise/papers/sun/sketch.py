@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import shapely
 
-from inkwise.geometry.neighbours import with_room
+from inkwise.geometry.arrays import make_room
 from inkwise.geometry.polylines import resample
 from inkwise.ink import Points, Stroke
 
@@ -57,7 +57,7 @@ class Sketch:
 
     def extend(self, strokes: Mapping[int, Stroke]) -> None:
         """Adds strokes that are later than all that it holds."""
-        self._boxes = with_room(self._boxes, len(self.keys) + len(strokes))
+        make_room(self, ["_boxes"], len(self.keys) + len(strokes))
         pen = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (PEN_WIDTH / 2)
         for key in sorted(strokes):
             line = line_through(strokes[key].points * (PANEL / self.panel))

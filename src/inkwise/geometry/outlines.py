@@ -1,0 +1,74 @@
+"""What is known of each stroke from its own points. Both graphs, and all grouping, read it from here."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inkwise.geometry.arrays import Floats, as_keys, chunks, make_room
+from inkwise.geometry.polylines import boxes_of, pack, resample_all
+from inkwise.ink import Box, Points, union_box
+
+SAMPLES = 33
+LAST = SAMPLES - 1
+SHAPE_FEATURES = 108
+TINY = 1e-100
+
+
+class Outlines:
+    def __init__(self, lines: Mapping[int, Points] | None = None) -> None:
+        self.samples: Points = np.zeros((0, SAMPLES, 2))  # evenly spaced
+        self.boxes: NDArray[np.float64] = np.zeros((0, 4))
+        self.sizes: NDArray[np.float64] = np.zeros(0)  # the box's diagonal
+        self.shapes: NDArray[np.float16] = np.zeros((0, SHAPE_FEATURES), np.float16)
+        self.trace(lines or {})
+
+    def trace(self, lines: Mapping[int, Points]) -> None:
+        """Takes in strokes that are new or have new points."""
+        make_room(self, ("samples", "boxes", "sizes", "shapes"), max(lines, default=-1) + 1)
+        for keys in chunks(as_keys(lines)):
+            points, starts = pack([lines[key] for key in keys.tolist()])
+            fine, boxes = resample_all(points, starts, 2 * SAMPLES - 1), boxes_of(points, starts)
+            extent = boxes[:, 2:] - boxes[:, :2]
+            size = np.hypot(extent[:, :1], extent[:, 1:])
+            self.samples[keys], self.boxes[keys], self.sizes[keys] = fine[:, ::2], boxes, size[:, 0]
+            centred = fine - (boxes[:, None, :2] + extent[:, None] / 2)
+            self.shapes[keys] = _shapes(centred / (size[..., None] + TINY), extent / (size + TINY))
+
+    def box(self, keys: Sequence[int]) -> Box:
+        boxes = self.boxes.take(keys, axis=0)
+        return union_box(
+            boxes.tolist() if len(keys) < 24 else [boxes.min(axis=0).tolist(), boxes.max(axis=0).tolist()]
+        )
+
+
+def _shapes(lines: Points, extents: Points) -> Floats:
+    """The features of evenly sampled lines that are centred, and scaled to a diagonal of 1."""
+    unit = lines.astype(np.float32)
+    path = unit.view(np.complex64)[..., 0]
+    steps = path[:, 1:] - path[:, :-1]
+    lengths = np.abs(steps)
+    length = lengths.sum(axis=1, keepdims=True) + 1e-6
+    directions = steps / (lengths + 1e-4)
+    turns = directions[:, 1:] * directions[:, :-1].conj()
+    bend = np.abs(directions[:, 1:] - directions[:, :-1])
+    radii = np.abs(path)
+    spread = radii - radii.sum(axis=1, keepdims=True) / path.shape[1]
+    summary = [
+        length[:, 0] - 1,
+        np.abs(path[:, -1] - path[:, 0]) * 3,
+        bend.sum(axis=1) / 4,
+        np.square(bend).sum(axis=1) / 2,
+        turns.imag.sum(axis=1) / 3,
+        (path[:, :-1].conj() * steps).imag.sum(axis=1) * 2,
+        np.sqrt(np.vecdot(spread, spread) / path.shape[1]) * 10,
+        np.abs((steps * directions).sum(axis=1)) / length[:, 0] * 2,
+    ]
+    coarse = (steps[:, ::2] + steps[:, 1::2]) * (LAST / length)
+    parts = [
+        unit[:, ::4].reshape(len(unit), -1) * 3,
+        np.ascontiguousarray(coarse).view(np.float32),
+        np.arcsinh(np.array(summary).T),
+        extents * 2 - 1,
+    ]
+    return np.concatenate(parts, axis=1, dtype=np.float32)
