@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from statistics import median
+from typing import TypeAlias
 
 import numpy as np
 
@@ -12,14 +13,17 @@ from inkwise.formats.faults import NotInk, place
 from inkwise.formats.markup import Element
 from inkwise.formats.nesting import MARK, in_drawing_order
 from inkwise.formats.source import Source, check_stroke_count
+from inkwise.formats.svg_clones import LINES, Clones, link
 from inkwise.formats.svg_paths import length
 from inkwise.formats.values import colour, embedded_pictures, typed_text
 from inkwise.ink import Page, Picture, Points, Stroke, TypedText
 
+Sheet: TypeAlias = dict[str, dict[str, str]]  # the declarations of each CSS selector
+
 PAGE_CLASS, SHAPE_CLASS = f"{MARK}-page", f"{MARK}-shape"
 
 _CONTAINERS = ("svg", "g", "a", "switch")
-_DRAWN = ("path", "polyline", "line", "polygon", "rect", "circle", "ellipse", "image", "text")
+_DRAWN = (*LINES, "image", "text")
 _SEE_THROUGH = 0.55  # highlighters have an opacity of a half or less
 _PAPER = {"ruleline", "js-draw-image-background"}
 _STYLES = re.compile("(fill|stroke)(-opacity|-width)?|opacity|color|display|visibility|font-size")
@@ -86,16 +90,17 @@ def read(source: Source) -> Iterator[Page]:
 
 
 def pages(root: Element) -> Iterator[tuple[Element, list[Mark]]]:
-    """Each page with its marks, bottom first."""
-    sheet: dict[str, dict[str, str]] = {}
+    """Each page with its marks, bottom first. Each `use` that shows ink gives way to a copy of that ink."""
+    sheet: Sheet = {}
     for style in root.iter("{*}style"):
         for rule in re.sub(r"/\*.*?(\*/|$)", "", markup.content(style), flags=re.S).split("}"):
             selectors, _, body = rule.partition("{")
             for selector in selectors.split(","):
                 sheet.setdefault(selector.strip(), {}).update(_declarations(body))
+    clones = Clones(root, sheet)
     for page in _page_elements(root) or [root]:
         check_stroke_count(sum(1 for _ in page.iter("{*}path", "{*}polyline")))
-        yield page, list(_marks(page, plane.IDENTITY, {}, sheet))
+        yield page, list(_marks(page, plane.IDENTITY, {}, sheet, clones))
 
 
 def _page_elements(root: Element) -> list[Element]:
@@ -109,7 +114,7 @@ def _declarations(text: str) -> dict[str, str]:
 
 
 def _marks(
-    element: Element, matrix: plane.Matrix, inherited: dict[str, str], sheet: dict[str, dict[str, str]]
+    element: Element, matrix: plane.Matrix, inherited: dict[str, str], sheet: Sheet, clones: Clones
 ) -> Iterator[Mark]:
     tag, classes = markup.local_name(element), element.get("class", "").split()
     own = {name: value for name, value in element.items() if _STYLES.fullmatch(name)}
@@ -119,14 +124,26 @@ def _marks(
     style = inherited | {name: value for name, value in own.items() if value != "inherit"}
     if style.get("display") == "none" or _PAPER.intersection(classes):
         return
-    if "transform" in element.attrib:
+    if "transform" in element.attrib and tag != "use":  # whose group gets it
         matrix = matrix @ svg_paths.transform(element.attrib["transform"])
     if tag in _DRAWN and style.get("visibility", "visible") == "visible":
         yield Mark(element, matrix, style)
     elif tag in _CONTAINERS:
         for child in element.iterchildren("{*}*"):
             inner = matrix @ _viewport(child) if markup.local_name(child) == "svg" else matrix
-            yield from _marks(child, inner, style, sheet)
+            yield from _marks(child, inner, style, sheet, clones)
+    elif tag == "use" and (target := clones.target(element)) is not None:
+        group = clones.group(element, target)
+        marks = list(_marks(group, matrix, inherited, sheet, clones))
+        if marks and not _is_letter(target, marks) and (parent := element.getparent()) is not None:
+            parent.replace(element, group)
+            yield from marks
+
+
+def _is_letter(target: Element, marks: list[Mark]) -> bool:
+    """Typed text that was turned into outlines defines each letter once, as one filled path."""
+    is_defined = any(markup.local_name(e) in ("defs", "symbol") for e in (target, *target.iterancestors()))
+    return is_defined and len(marks) == 1 and not marks[0].paint("stroke")
 
 
 def _view_box(svg: Element) -> list[float]:
@@ -217,8 +234,7 @@ def _joined(pieces: Iterator[Stroke]) -> Iterator[Stroke]:
 def _insets(mark: Mark) -> list[TypedText] | list[Picture]:
     box = plane.box_of(mark.lines()[0])
     if mark.tag == "image":
-        url = next((value for key, value in mark.element.items() if key.endswith("href")), None)
-        return embedded_pictures(url, box)
+        return embedded_pictures(link(mark.element), box)
     size = length(mark.style.get("font-size"), 16) * plane.zoom(mark.matrix)
     text = " ".join(markup.content(mark.element).split())
     return [typed_text(text, box[0], box[1] - 0.9 * size, size, colour(mark.paint("fill")))]

@@ -13,7 +13,7 @@ from inkwise.formats.faults import MAX_STROKE_TEXT, check_limit
 from inkwise.ink import Points
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
-_POLYLINE = re.compile(r"\s*M([-\d., ]+)(?:([Ll])([-\d., ]+))?")
+_POLYLINE = re.compile(r"\s*M([-\d.,\sL]+)(?:l([-\d.,\s]+))?")
 _PIXELS_PER = {"pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "em": 16}
 
 
@@ -37,8 +37,8 @@ def subpaths(data: str) -> list[Points]:
     """One polyline for each moveto, even if it draws nothing."""
     check_limit(len(data), MAX_STROKE_TEXT, "characters an element")
     if plain := _POLYLINE.fullmatch(data):  # most ink, and many times faster
-        head, tail = pairs(plain[1]), pairs(plain[3] or "")
-        return [np.vstack((head, head[-1] + tail.cumsum(axis=0) if plain[2] == "l" else tail))]
+        head, steps = pairs(plain[1]), pairs(plain[2] or "")
+        return [np.vstack((head, head[-1] + steps.cumsum(axis=0)))]
     pen = RecordingPen()
     try:
         parse_path(data, pen)
