@@ -8,6 +8,7 @@ import inkwise
 from benchmarks.harness import Bench, timed
 from inkwise import render
 from inkwise.formats import EXPORT_ENDINGS, export
+from inkwise.formats.cuttings import cuttings
 from inkwise.formats.splitting import split
 from inkwise.formats.table import FORMATS
 
@@ -34,8 +35,11 @@ def run(bench: Bench) -> None:
         "SVG picture": render.to_svg,
         "PNG picture": render.to_png,
         "report": lambda a: render.to_html([a]),
+        "figures as SVG": lambda a: list(cuttings(a, "figure", ".svg")),
+        "lines as PNG": lambda a: list(cuttings(a, "line", ".png")),
     }
-    analyses = [inkwise.analyze(bench.canvas(strokes)) for strokes in ((50,) if bench.quick else (100, 3000))]
+    sizes = (50,) if bench.quick else (100, 3000, 30_000) if bench.full else (100, 3000)
+    analyses = [inkwise.analyze(bench.canvas(strokes)) for strokes in sizes]
     for name, write in writers.items():
         write(analyses[0])
         for analysis in analyses:

@@ -1,3 +1,4 @@
+import gc
 import gzip
 
 import pytest
@@ -51,6 +52,7 @@ def test_altered_bytes_give_pages_or_one_line(name, random):
         ("a.xopp", make.xournal("<stroke>1 2 inf 4</stroke>"), "page 1: stroke 0: point 1 is"),
         ("a.inkml", make.inkml("\n<trace>1 2, 3 z</trace>"), "line 2: trace 0: point 1 is '3 z'"),
         ("a.inkml", b"<ink>\n<trace>1 2", "cut-off or damaged XML.*line 2"),
+        ("a.svg", make.svg('<g id="a"><use href="#a"/></g>'), "line 1: an element shows itself"),
         ("a.tldr", b'{"records":\n[1,', "JSON at line 2"),
         ("a.tldr", b'{"document": {}, "fileHandle": null}', "tldraw 1"),
         ("a.rnote", b"\x28\xb5\x2f\xfd....", "Zstandard"),
@@ -118,6 +120,16 @@ def test_xml_entities_never_read_a_file_or_swell(tmp_path):
     for declarations in (f"[{external}]", f"[{nested}]", f'SYSTEM "{(tmp_path / "dtd").as_uri()}"'):
         with pytest.raises(InkError, match="XML"):
             read_bytes(f"<!DOCTYPE ink {declarations}><ink><trace>&e9;</trace></ink>".encode(), "a.inkml")
+
+
+def test_svg_use_never_swells():
+    tenfold = "".join(f'<g id="g{n + 1}">' + f'<use href="#g{n}"/>' * 10 + "</g>" for n in range(12))
+    with pytest.raises(InkError, match="too large"):
+        read_bytes(make.svg(f'<defs><path id="g0" d="M0 0 1 1"/>{tenfold}</defs><use href="#g12"/>'), "a.svg")
+
+
+def test_a_refusal_leaves_the_garbage_collector_on():
+    assert (outcome(b"", "a.xopp"), gc.isenabled()) == (None, True)
 
 
 def test_output_appears_whole_or_not_at_all(tmp_path):

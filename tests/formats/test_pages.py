@@ -47,6 +47,12 @@ def test_strokes_as_web_canvases_give_them(stroke):
     assert (lines(page), page.strokes[0].t.tolist()) == ([[(1, 2), (3, 4)]], [0, 8])
 
 
+def test_each_line_may_be_a_bare_list_of_strokes(tmp_path):
+    path = tmp_path / "pages.jsonl"
+    path.write_text("[[[0, 0], [1, 1]]]\n[[[2, 2]]]\n")
+    assert list(map(lines, read(path).pages)) == [[[(0, 0), (1, 1)]], [[(2, 2)]]]
+
+
 def test_quick_draw_keeps_its_word_and_times():
     page = page_from_dict({"word": "cat", "key_id": "7", "drawing": [[[1, 3], [2, 4], [0, 8]]]})
     assert (page.groups[0]["name"], page.meta, page.strokes[0].t.tolist()) == ("cat", {"id": "7"}, [0, 8])

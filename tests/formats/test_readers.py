@@ -144,6 +144,14 @@ def test_remarkable_erasers_cut_ink_of_their_own_layer(version):
     assert lines(page) == [ACROSS, ACROSS[:5], ACROSS[6:9]]
 
 
+def test_a_long_eraser_rubs_all_along_its_way():
+    ticks = [[(x + 0.5, y) for y in (-9, -8, 0, 8, 9)] for x in range(200)]
+    layer = [*((2, 2, tick) for tick in ticks), (6, 0.5, [(x, 0) for x in range(201)])]
+    assert lines(first_page(make.remarkable(layer))) == [
+        end for tick in ticks for end in (tick[:2], tick[3:])
+    ]
+
+
 def test_remarkable_version_6_keeps_a_pen_that_rmscene_does_not_know():
     rmscene = pytest.importorskip("rmscene")
     items, name = rmscene.scene_items, rmscene.CrdtId
@@ -259,6 +267,17 @@ def test_rnote_sorts_by_counter_and_reads_shapes():
     assert lines(page) == [INK[1], INK[0], [(8, 18), (12, 18), (12, 22), (8, 22), (8, 18)]]
 
 
+def test_rnote_curves_among_straight_segments():
+    brush = make.rnote_brush([(0, 0), (9, 0)])
+    brush["brushstroke"]["path"]["segments"] += [
+        {"cubbezto": {"cp1": [9, 3], "cp2": [9, 6], "end": {"pos": [9, 9], "pressure": 1}}},
+        {"quadbezto": {"cp": [9, 18], "end": {"pos": [0, 18], "pressure": 0}}},
+    ]
+    page = first_page(make.rnote([(brush, 0, 0)]))
+    assert lines(page) == [[(0, 0), (9, 0), (9, 3), (9, 6), (9, 9), (8, 14), (5, 17), (0, 18)]]
+    assert page.strokes[0].pressure.tolist() == [0.5, 0.5, 1, 1, 1, 0, 0, 0]
+
+
 def test_svg_transforms_styles_and_subpaths():
     page = first_page(
         make.svg("""
@@ -278,6 +297,20 @@ def test_svg_transforms_styles_and_subpaths():
     ]
     assert (page.strokes[0].colour, page.strokes[0].width) == ("#ff0000", 6)
     assert [stroke.is_shape for stroke in page.strokes] == [False] * 4 + [True]
+
+
+def test_svg_use_shows_ink_where_it_is_placed_but_not_typed_letters():
+    page = first_page(
+        make.svg("""
+        <defs><path id="pen" d="M0 0 1 2"/><g id="pair"><use href="#pen"/><use href="#pen" x="5"/></g>
+        <symbol id="icon" viewBox="0 0 1 2"><use href="#pen"/></symbol>
+        <symbol id="glyph"><path stroke="none" d="M0 0H9V1H0z"/></symbol></defs>
+        <use xmlns:x="http://www.w3.org/1999/xlink" x:href="#pair" y="10" transform="scale(2)" stroke="red"/>
+        <use href="#icon" x="50" width="10" height="20"/><use href="#glyph" fill="black"/>
+        <use href="#pen" display="none"/><use href="#nothing"/><use href="other.svg#pen"/>""")
+    )
+    assert lines(page) == [[(0, 20), (2, 24)], [(10, 20), (12, 24)], [(50, 0), (60, 20)]]
+    assert [stroke.colour for stroke in page.strokes] == ["#ff0000", "#ff0000", "#000000"]
 
 
 def test_svg_recovers_the_centre_line_of_a_filled_outline():

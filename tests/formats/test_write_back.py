@@ -186,3 +186,27 @@ def test_svg_parts_one_path_that_holds_all_the_strokes(split_twice):
     assert lines(read(path).pages[0]) == INK
     figure = etree.parse(path).find("{*}g[@id='mine']/{*}g[@data-inkwise='figure']/{*}g")
     assert (figure.get("data-name"), len(figure)) == ("<cat> & dog", 2)
+
+
+@pytest.mark.parametrize("keep", [None, "text"])
+def test_svg_ink_that_use_repeats_is_sorted_like_its_original(split_twice, keep):
+    data = "".join(f"M{make.spell(line)}" for line in INK)
+    path = split_twice("a.svg", make.svg(f'<path id="all" d="{data}"/><use href="#all" y="100"/>'), keep)
+    left = TEXT if keep else INK
+    assert lines(read(path).pages[0]) == left + [[(x, y + 100) for x, y in line] for line in left]
+    assert len(etree.parse(path).findall(".//*[@id='all']")) == 1
+
+
+def test_inkml_keeps_no_view_of_a_trace_that_went(split_twice):
+    traces = "".join(f'<trace id="s{n}">{make.spell(line, ",")}</trace>' for n, line in enumerate(INK))
+    views = '<traceGroup><traceView traceDataRef="s0"/><traceView traceDataRef="#s2"/></traceGroup>'
+    group = etree.parse(split_twice("a.inkml", make.inkml(traces + views), "text")).find("{*}traceGroup")
+    assert [view.get("traceDataRef") for view in group] == ["s0"]
+
+
+def test_half_an_emoji_in_typed_text_survives(split_twice):
+    elements = [
+        make.excalidraw_element("t", "text", text="\ud83d"),
+        make.excalidraw_element("p", points=INK[0]),
+    ]
+    assert scene(split_twice("a.excalidraw", make.excalidraw(elements)))["elements"][0]["text"] == "\ud83d"

@@ -1,7 +1,9 @@
 """Reads ink from apps' files, and gives results back in them. Every fault is a one-line InkError."""
 
+import gc
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from inkwise.analysis import Analysis
@@ -18,13 +20,13 @@ EXPORT_ENDINGS = tuple(EXPORTERS)
 
 def read(path: str | os.PathLike[str]) -> Document:
     """The pages of a notes file, whose format is told by its content."""
-    with place(os.fspath(path)):
+    with place(os.fspath(path)), _collector_paused():
         return _document(Source.open(Path(path)))
 
 
 def read_bytes(data: bytes, name: str) -> Document:
     """As `read`, for a file in memory. `name` only labels pages and errors, and is never opened."""
-    with place(name):
+    with place(name), _collector_paused():
         return _document(Source(data, name))
 
 
@@ -49,3 +51,15 @@ def is_notes_file(path: str | os.PathLike[str]) -> bool:
 def _document(source: Source) -> Document:
     format = detect(source)
     return Document(read_pages(source, format), source.name, format.name)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """JSON has objects for every point. Searching them for cycles, in vain, takes as long as the reading."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -1,5 +1,7 @@
 """Recovers the pen's path from ink that was saved as a filled outline."""
 
+from statistics import median
+
 import numpy as np
 
 from inkwise.geometry.polylines import arc_lengths
@@ -21,7 +23,7 @@ def of_stamps(rings: list[Points]) -> Points:
 def of_outlines(rings: list[Points]) -> list[tuple[Points, float]]:
     """Lines and their widths from any app's outlines. Touching pieces join. A lone blob gives none."""
     folded = [_fold(ring) for ring in rings]
-    width = float(np.median([width for _, width in folded]))
+    width = median(width for _, width in folded)
     is_stubby = [arc_lengths(line)[-1] < 2 * own for line, own in folded]
     if is_stubby == [True]:
         return []
@@ -41,7 +43,7 @@ def of_outlines(rings: list[Points]) -> list[tuple[Points, float]]:
 
 def _fold(ring: Points) -> tuple[Points, float]:
     """Folds an outline in two where its halves match best, and averages them."""
-    count = 2 * int(np.clip(len(ring), 12, 1000))
+    count = 2 * min(max(len(ring), 12), 1000)
     points = _in_step(np.vstack((ring, ring[:1])), count)
     # The halves are closest where the outline's circular convolution with itself peaks.
     spectrum = np.fft.rfft(points - points.mean(axis=0), axis=0)
@@ -50,21 +52,21 @@ def _fold(ring: Points) -> tuple[Points, float]:
     steps = np.arange(count // 2 + 1)
     side, other = points[(tip + steps) % count], points[(tip - steps) % count]
     # Where the width varies one side still outruns the other, so a point looks about for its partner.
-    window = np.clip(steps[:, None] + np.arange(-6, 7), 0, steps[-1])
-    distances = np.linalg.norm(other[window] - side[:, None], axis=2)
+    window = np.minimum(np.maximum(steps[:, None] + np.arange(-6, 7), 0), steps[-1])
+    distances = np.sqrt((other[:, 0][window] - side[:, :1]) ** 2 + (other[:, 1][window] - side[:, 1:]) ** 2)
     middle = (side + other[window[steps, distances.argmin(axis=1)]]) / 2
-    return middle, float(np.median(distances.min(axis=1)))
+    return middle, median(distances.min(axis=1).tolist())
 
 
 def _in_step(closed: Points, count: int) -> Points:
     """Points round an outline, evenly spaced as the pen went: a bend is longer on its outside."""
-    closed = closed[np.append(True, np.diff(closed, axis=0).any(axis=1))]
+    closed = closed[np.append(True, (closed[1:] != closed[:-1]).any(axis=1))]
     progress = arc_lengths(closed)
     if progress[-1] > 0:
-        (x, y), (dx, dy) = (closed[:-1] - closed[0]).T, np.diff(closed, axis=0).T
+        (x, y), (dx, dy) = (closed[:-1] - closed[0]).T, (closed[1:] - closed[:-1]).T
         half_width = (x @ dy - y @ dx) / 2 / progress[-1]  # signed, as the area is
         heading = np.unwrap(np.arctan2(dy, dx))
         progress[1:] -= half_width * (heading - heading[0])
     progress = np.maximum.accumulate(progress)
-    wanted = np.linspace(0, progress[-1], count, endpoint=False)
+    wanted = np.arange(count) * (progress[-1] / count)
     return np.column_stack([np.interp(wanted, progress, values) for values in closed.T])

@@ -8,6 +8,8 @@ import numpy as np
 
 from inkwise.ink import Points, Stroke
 
+_PART = 64  # steps of an eraser
+
 
 @dataclass(frozen=True)
 class Eraser:
@@ -23,20 +25,23 @@ def erase(strokes: Sequence[Stroke], erasers: Sequence[Eraser], cut: bool) -> It
         return
     import shapely
 
+    erasers = [part for eraser in erasers for part in _short_parts(eraser)]
     areas = np.array([_area(eraser) for eraser in erasers])
+    shapely.prepare(areas)
     lines = [line(stroke.points) for stroke in strokes]
     over: dict[int, list[int]] = {}
-    for index, eraser in shapely.STRtree(areas).query(lines, "intersects").T.tolist():
+    for eraser, index in shapely.STRtree(lines).query(areas, "intersects").T.tolist():
         if index < erasers[eraser].after:
             over.setdefault(index, []).append(eraser)
     for index, stroke in enumerate(strokes):
         if index not in over:
             yield stroke
-            continue
-        area = shapely.union_all(areas[over[index]])
-        if cut:
-            yield from _pieces(stroke, ~shapely.intersects_xy(area, stroke.points))
-        elif lines[index].difference(area).length > 0.05 * lines[index].length:
+        elif cut:
+            is_hidden = shapely.intersects_xy(areas[over[index], None], stroke.points).any(axis=0)
+            yield from _pieces(stroke, ~is_hidden)
+        elif (
+            lines[index].difference(shapely.union_all(areas[over[index]])).length > 0.05 * lines[index].length
+        ):
             yield stroke
 
 
@@ -45,6 +50,15 @@ def line(points: Points) -> Any:
     import shapely
 
     return shapely.linestrings(points) if np.ptp(points, axis=0).any() else shapely.points(points[0])
+
+
+def _short_parts(eraser: Eraser) -> Iterator[Eraser]:
+    """So that a stroke is compared with the part that rubs it, and not with all of a long scribble."""
+    if eraser.width is None:
+        yield eraser
+    else:
+        for start in range(0, max(len(eraser.points) - 1, 1), _PART):
+            yield replace(eraser, points=eraser.points[start : start + _PART + 1])
 
 
 def _area(eraser: Eraser) -> Any:

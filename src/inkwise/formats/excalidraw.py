@@ -32,7 +32,7 @@ _SHAPES = ("rectangle", "diamond", "ellipse", "line", "arrow")
 
 
 def read(source: Source) -> Iterator[Page]:
-    scene = scene_of(source)
+    scene = source.parsed(scene_of)
     check_stroke_count(len(scene["elements"]))
     strokes: list[Stroke] = []
     insets: list[TypedText | Picture] = []
@@ -47,7 +47,7 @@ def read(source: Source) -> Iterator[Page]:
 
 
 def rewrite(source: Source, request: Request) -> bytes:
-    scene, (analysis,) = scene_of(source), request.analyses
+    scene, (analysis,) = source.parsed(scene_of), request.analyses
     elements = [dict(element) for element in scene["elements"]]
     # Typed text bound to a shape keeps that shape in the file, and must follow it into its groups.
     live = {element["id"]: element for element in elements if not element.get("isDeleted")}

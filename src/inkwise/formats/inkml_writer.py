@@ -1,7 +1,7 @@
 """Groups in InkML. They refer to the traces, which therefore stay where they are."""
 
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
 
 import numpy as np
 
@@ -20,9 +20,14 @@ def rewrite(source: Source, request: Request) -> bytes:
     for ours in root.findall(f".//{{*}}traceGroup/{{*}}annotation[@type='{MARK}']/.."):
         markup.remove(ours)
     elements = list(root.iter("{*}trace"))
-    for page, analysis in zip(page_elements(root), request.analyses, strict=True):
-        traces = [elements[stroke.element] for stroke in analysis.page.strokes]
+    pages = [[elements[stroke.element] for stroke in analysis.page.strokes] for analysis in request.analyses]
+    _name_all(root, chain.from_iterable(pages))
+    for page, traces, analysis in zip(page_elements(root), pages, request.analyses, strict=True):
         _annotate(page, traces, analysis, request.keep)
+    gone = {_name(trace) for trace in elements if trace.getparent() is None}
+    for view in list(root.iter("{*}traceView")) if gone else ():
+        if view.get("traceDataRef", "").removeprefix("#") in gone:
+            markup.remove(view)
     return markup.serialise(root)
 
 
@@ -72,22 +77,21 @@ def _brush(definitions: Element, names: dict[object, str], stroke: Stroke) -> st
     return names[values]
 
 
+def _name_all(root: Element, traces: Iterable[Element]) -> None:
+    taken = {_name(element) for element in root.iter("{*}*")}
+    free = (name for n in count() if (name := f"t{n}") not in taken)
+    for trace in traces:
+        if not _name(trace):
+            trace.set(XML_ID, next(free))
+
+
 def _annotate(page: Element, traces: list[Element], analysis: Analysis, keep: Kind | None) -> None:
-    root = page.getroottree().getroot()
-    unnamed = [trace for trace in traces if not _name(trace)]
-    taken = {_name(element) for element in root.iter("{*}*")} if unnamed else set()
-    for trace, name in zip(unnamed, (name for n in count() if (name := f"t{n}") not in taken), strict=False):
-        trace.set(XML_ID, name)
-    items, gone = [], set()
+    items = []
     for trace, member in zip(traces, members(analysis), strict=True):
         if keep in (None, member.kind):
             items.append(Item(_name(trace), member.path))
         else:
-            gone.add(_name(trace))
             markup.remove(trace)
-    for view in list(root.iter("{*}traceView")) if gone else ():
-        if view.get("traceDataRef", "").removeprefix("#") in gone:
-            markup.remove(view)
     if items:
         ours = markup.add(next(page.iter("{*}ink"), page), "traceGroup", "\n")
         markup.add(ours, "annotation", "analysis", type=MARK)

@@ -22,40 +22,36 @@ def unpack(packed: str) -> str:
         start, position = position, position + bits
         if position > 8 * len(data):
             raise InkError("the compressed drawing is cut off")
-        return int.from_bytes(data[start >> 3 : (start >> 3) + 5], "little") >> (start & 7) & (
-            (1 << bits) - 1
-        )
+        window = int.from_bytes(data[start >> 3 : (start >> 3) + 5], "little")
+        return (window >> (start & 7)) & ((1 << bits) - 1)
 
-    # A phrase is a span of the text so far: UTF-16, as the format counts.
-    text, spans, last = bytearray(), [(0, 0)] * 3, None
-    while (code := take((len(spans) - (last is None)).bit_length())) != _END:
-        start = len(text)
+    text, phrases, last = bytearray(), [b""] * 3, b""  # in UTF-16, as the format counts
+    while (code := take((len(phrases) - (not last)).bit_length())) != _END:
         if code < _END:
-            text += take(8 << code).to_bytes(2, "little")
-            spans.append((start, start + 2))
-        elif code < len(spans):
-            text += text[slice(*spans[code])]
-        elif code == len(spans) and last is not None:
-            text += text[last:start] + text[last : last + 2]
+            phrase = take(8 << code).to_bytes(2, "little")
+            phrases.append(phrase)
+        elif code < len(phrases):
+            phrase = phrases[code]
+        elif code == len(phrases) and last:
+            phrase = last + last[:2]
         else:
             raise InkError("the compressed drawing is damaged")
+        text += phrase
         check_limit(len(text), MAX_BYTES, "bytes a file, unpacked")
-        if last is not None:
-            spans.append((last, start + 2))
-        last = start
+        if last:
+            phrases.append(last + phrase[:2])
+        last = phrase
     return text.decode("utf-16-le", "surrogatepass")
 
 
 def pack(text: str) -> str:
-    codes: dict[
-        tuple[int, int], int
-    ] = {}  # by the code of a phrase, 0 for none, and the unit that follows it
+    codes: dict[int, int] = {}  # by a phrase's code, 0 for none, over the 16 bits of the unit after it
     unsent: dict[int, int] = {}  # the units of one-unit phrases that the reader has not met yet
     bits: list[str] = []
     known = 2  # the highest code that the reader can expect
 
     def put(value: int, width: int) -> None:
-        bits.append(f"{value:0{width}b}"[::-1])
+        bits.append(bin(value | 1 << width)[:2:-1])
 
     def send(code: int) -> None:
         nonlocal known
@@ -68,13 +64,15 @@ def pack(text: str) -> str:
 
     phrase = 0
     for unit in memoryview(text.encode("utf-16-le", "surrogatepass")).cast("H"):
-        if (0, unit) not in codes:
-            unsent[codes.setdefault((0, unit), len(codes) + 3)] = unit
-        if (phrase, unit) not in codes:
+        if longer := codes.get(phrase << 16 | unit):
+            phrase = longer
+            continue
+        if unit not in codes:
+            unsent[codes.setdefault(unit, len(codes) + 3)] = unit
+        if phrase:
             send(phrase)
-            codes[phrase, unit] = len(codes) + 3
-            phrase = 0
-        phrase = codes[phrase, unit]
+            codes[phrase << 16 | unit] = len(codes) + 3
+        phrase = codes[unit]
     if phrase:
         send(phrase)
     put(_END, known.bit_length())

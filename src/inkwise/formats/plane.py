@@ -69,9 +69,9 @@ def with_heads(shaft: Points, size: float, at_start: bool, at_end: bool) -> Poin
 
 
 def bezier(controls: ArrayLike, steps: int = 8) -> Points:
-    """Points along a Bézier curve of any degree, without its start."""
+    """Points along a Bézier curve of any degree, without its start; or along each in a stack of curves."""
     rows = np.asarray(controls, dtype=np.float64)
-    return _bernstein(len(rows) - 1, steps) @ rows
+    return _bernstein(rows.shape[-2] - 1, steps) @ rows
 
 
 @cache

@@ -2,10 +2,12 @@
 
 import base64
 import io
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inkwise.formats import plane
 from inkwise.formats.faults import place
@@ -14,6 +16,7 @@ from inkwise.formats.values import hex_colour, typed_text, unit_pressure
 from inkwise.ink import Page, Picture, Points, Stroke, TypedText
 
 _CONTROLS = ("cp", "cp1", "cp2")
+_STEPS = 3  # points to each curved segment of a pen stroke
 
 
 def read(source: Source) -> Iterator[Page]:
@@ -45,13 +48,13 @@ def _strokes(kind: str, body: Any, index: int) -> Iterator[Stroke]:
         ((name, shape),) = body["shape"].items()
         if (points := _shape(name, shape, width)) is not None:
             yield Stroke(points, width=width, colour=ink, is_shape=True, element=index)
-    elif len(rows := np.array(list(_path(body["path"])))):
+    elif len(rows := _path(body["path"])):
         pressure = unit_pressure(rows[:, 2])
         width *= 1 if style.get("pressure_curve") == "const" else float(pressure.mean())
         yield Stroke(rows[:, :2], None, pressure, width, ink, element=index)
 
 
-def _path(path: Any) -> Iterator[tuple[float, ...]]:
+def _path(path: Any) -> NDArray[np.float64]:
     """Rows of x, y and pressure. In old files a path is a bare list, each segment with its own start."""
     segments = [
         body
@@ -59,16 +62,21 @@ def _path(path: Any) -> Iterator[tuple[float, ...]]:
         for body in segment.values()
     ]
     if not (head := next(iter(segments), None) if isinstance(path, list) else path):
-        return
+        return np.empty((0, 3))
     last = head.get("start") or head["element"]
-    yield *last["pos"], last["pressure"]
+    values = [*last["pos"], last["pressure"]]
+    curves: dict[int, dict[int, list[float]]] = defaultdict(dict)  # by their size, then by their first row
     for segment in segments:
         end = segment.get("end") or segment["element"]
-        if controls := [segment[name] for name in _CONTROLS if name in segment]:
-            for x, y in plane.bezier([last["pos"], *controls, end["pos"]], 3)[:-1].tolist():
-                yield x, y, end["pressure"]
-        yield *end["pos"], end["pressure"]
+        if controls := [value for name in _CONTROLS if name in segment for value in segment[name]]:
+            curves[len(controls)][len(values) // 3] = [*last["pos"], *controls, *end["pos"]]
+        values += [*end["pos"], end["pressure"]] * (_STEPS if controls else 1)
         last = end
+    rows = np.array(values, dtype=np.float64).reshape(-1, 3)
+    for alike in curves.values():
+        stack = np.reshape(list(alike.values()), (len(alike), -1, 2))
+        rows[np.add.outer(list(alike), range(_STEPS)), :2] = plane.bezier(stack, _STEPS)
+    return rows
 
 
 def _shape(name: str, shape: Any, width: float) -> Points | None:

@@ -4,10 +4,11 @@ import gzip
 import io
 import json
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Self
+from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
 import msgspec
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 GZIP = b"\x1f\x8b"
 
+T = TypeVar("T")
+
 
 class Source:
     """Readers take everything from here, so that the limits hold for every format."""
@@ -27,6 +30,7 @@ class Source:
     def __init__(self, data: bytes, name: str, path: Path | None = None) -> None:
         self.name, self.path = name, path
         self._bytes = self._strokes = self._points = 0
+        self._parsed: dict[object, Any] = {}
         self.is_gzip = data.startswith(GZIP)
         self.data = self._take(gzip.GzipFile(fileobj=io.BytesIO(data)) if self.is_gzip else io.BytesIO(data))
         self.encoding = json.detect_encoding(self.data)
@@ -63,7 +67,7 @@ class Source:
     @cached_property
     def is_json_lines(self) -> bool:
         first, _, rest = self.text.strip().partition("\n")
-        return first.rstrip().endswith("}") and rest.lstrip().startswith("{")
+        return first.rstrip().endswith(("}", "]")) and rest.lstrip().startswith(("{", "["))
 
     @cached_property
     def archive(self) -> zipfile.ZipFile:
@@ -74,6 +78,13 @@ class Source:
         """The entries of a zip file by name; none for any other file."""
         entries = self.archive.infolist() if self.data.startswith(b"PK\x03\x04") else []
         return {entry.filename.lstrip("/"): entry for entry in entries}
+
+    def parsed(self, parse: Callable[[Self], T]) -> T:
+        """What `parse` makes of this file, kept from reading it for writing it back."""
+        if parse not in self._parsed:
+            self._parsed[parse] = parse(self)
+        result: T = self._parsed[parse]
+        return result
 
     def member(self, name: str) -> bytes:
         entry = self.members[name]
@@ -128,6 +139,9 @@ def decode_json(text: str | bytes) -> Any:
         raise InkError(f"cut-off or damaged JSON at {where}: {error.msg.removesuffix(' at')}") from None
 
 
-def encode_json(value: Any, indent: int | None = None) -> bytes:
-    text = json.dumps(value, ensure_ascii=False, indent=indent, separators=None if indent else (",", ":"))
-    return text.encode(errors="backslashreplace")  # which spells a lone surrogate as JSON does
+def encode_json(value: Any, indent: int = 0) -> bytes:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    data = text.encode(errors="backslashreplace")  # which spells a lone surrogate as JSON does
+    with suppress(msgspec.DecodeError):  # a file with such a surrogate, or a NaN, stays on one line
+        return msgspec.json.format(data, indent=indent) if indent else data
+    return data

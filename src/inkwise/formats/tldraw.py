@@ -131,7 +131,7 @@ def rewrite(source: Source, request: Request) -> bytes:
             siblings = [items[s["id"]] for s in children.get(parent["id"], ()) if s["id"] in items]
             _group(store, nest(siblings, lone_groups=False), parent["id"], analysis)
     records = [r for r in store.records.values() if all(r[end] in store.records for end in r.keys() & _LINKS)]
-    return encode_json(source.json | {"records": records}, indent=2 if "\n" in source.head.strip() else None)
+    return encode_json(source.json | {"records": records}, indent=2 if "\n" in source.head.strip() else 0)
 
 
 def _stacked(records: list[Record]) -> list[Record]:

@@ -17,7 +17,7 @@ CONTENT = "content.xml"
 
 
 def read(source: Source) -> Iterator[Page]:
-    for number, page in enumerate(root_of(source).iterfind("page"), 1):
+    for number, page in enumerate(source.parsed(root_of).iterfind("page"), 1):
         with place(f"page {number}"):
             size = float(page.attrib["width"]), float(page.attrib["height"])
             yield Page(source.tally(_strokes(page)), size=size, insets=list(_insets(source, page)))

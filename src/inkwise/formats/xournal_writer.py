@@ -23,7 +23,7 @@ _OUR_LAYER = re.compile(rf"(.+: )?({'|'.join(_NAMES)})( \d+)?")
 
 
 def rewrite(source: Source, request: Request) -> bytes:
-    root = xournal.root_of(source)
+    root = source.parsed(xournal.root_of)
     for page, analysis in zip(root.iterfind("page"), request.analyses, strict=True):
         elements = page.findall("layer/stroke")
         _sort(page, [elements[stroke.element] for stroke in analysis.page.strokes], analysis, request.keep)
@@ -70,7 +70,7 @@ def _sort(page: Element, ink: list[Element], analysis: Analysis, keep: Kind | No
     for element, rank in ranks.items():
         if keep not in (None, analysis.kinds[rank]):
             markup.remove(element)
-    inked = [base for base in bases if any(child in ranks for child in base)]
+    inked = {base for base in bases if any(child in ranks for child in base)}
     for number, base in enumerate(bases, 1):
         prefix = f"{base.get('name') or f'Layer {number}'}: " if len(inked) > 1 else ""
         children = list(base)
