@@ -56,8 +56,8 @@ def _document(source: Source) -> Document:
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """JSON has objects for every point. Searching them for cycles, in vain, takes as long as the reading."""
-    was_on = gc.isenabled()
-    gc.disable()
+    if was_on := gc.isenabled():
+        gc.disable()
     try:
         yield
     finally:
