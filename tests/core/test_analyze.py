@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 import json
 
 import numpy as np
@@ -120,3 +123,10 @@ def test_a_shape_tool_stroke_is_drawing_even_inside_a_word():
 
 def test_an_analysis_shows_as_a_picture(analysis):
     assert "<svg" in analysis._repr_svg_()
+
+
+def test_the_runtime_keeps_no_reports_for_its_makers(tmp_path):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+    program = "import inkwise; inkwise.analyze([[(0, 0), (9, 9)]])"
+    subprocess.run([sys.executable, "-c", program], env=environment | {"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.rglob("*onnxruntime*"))

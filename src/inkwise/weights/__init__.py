@@ -13,6 +13,9 @@ from inkwise.errors import InkError
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parent
 
+# ONNX Runtime reports to its makers unless it finds this as it starts, and inkwise is offline.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 
 class Model:
     """One ONNX file, run on one core. `facts` holds the labels and thresholds stored inside it."""
