@@ -1,7 +1,7 @@
+import json
 import os
 import subprocess
 import sys
-import json
 
 import numpy as np
 import pytest

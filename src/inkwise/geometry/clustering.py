@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkwise.geometry.arrays import Keys
-from inkwise.geometry.compiled import compiled
+from inkwise.geometry.compiled import in_place
 
 Part = tuple[int, ...]  # the keys of a group's strokes, ascending
 
@@ -51,7 +51,7 @@ def labels_of(keys: Keys, parts: Sequence[Part]) -> Keys:
     return labels
 
 
-@compiled
+@in_place
 def _join(
     a: Keys,
     b: Keys,

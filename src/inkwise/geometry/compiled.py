@@ -1,4 +1,4 @@
-"""The decorators for loops that NumPy cannot vectorise."""
+"""Decorators for loops that NumPy cannot vectorise. They compile on first use, and keep the code on disk."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -7,12 +7,13 @@ import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
 
 def compiled(function: Function) -> Function:
-    """Compiles on first use and keeps the machine code on disk."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Function, numba.njit(**_OPTIONS)(function))
 
 
-def inner(function: Function) -> Function:
-    """For what only compiled code calls. It needs no entry from Python, so it compiles sooner."""
-    return cast(Function, numba.extending.register_jitable(error_model="numpy")(function))
+def in_place(function: Function) -> Function:
+    """For a loop that makes no arrays. It counts no references, so the first run after install is quicker."""
+    return cast(Function, numba.njit(**_OPTIONS, _nrt=False)(function))

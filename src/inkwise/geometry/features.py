@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkwise.geometry.arrays import Floats, Keys
-from inkwise.geometry.compiled import compiled
+from inkwise.geometry.compiled import in_place
 from inkwise.geometry.gaps import CLEARLY, point_gap, stroke_gap
 from inkwise.geometry.neighbours import NEIGHBOURS, NeighbourGraph
-from inkwise.geometry.outlines import LAST, SAMPLES, TINY
+from inkwise.geometry.outlines import LAST, TINY
 from inkwise.ink import Points
 
 SIZE_FEATURES = 4
@@ -34,7 +34,7 @@ def surroundings(graph: NeighbourGraph, keys: Keys) -> tuple[Floats, Floats]:
     return nodes, np.arcsinh(edges.clip(-300, 300, out=edges), out=edges)
 
 
-@compiled
+@in_place
 def _describe_edges(
     keys: Keys,
     neighbours: Keys,
@@ -87,13 +87,13 @@ def _describe_edges(
                     out[29 + 2 * side + end] = 6 * point_gap(samples, other, other + 1, x, y) / smaller
                 # How far one stroke winds round the middle of the other: whether it encloses it.
                 x, y, winding = samples[other, LAST // 2, 0], samples[other, LAST // 2, 1], 0.0
-                for k in range(0, LAST, 2):
+                for k in range(0, samples.shape[1] - 1, 2):
                     ax, ay = samples[one, k, 0] - x, samples[one, k, 1] - y
                     bx, by = samples[one, k + 2, 0] - x, samples[one, k + 2, 1] - y
                     winding += (ax * by - ay * bx) / (ax * ax + ay * ay + bx * bx + by * by + floor * floor)
                 out[33 + side] = abs(winding)
             unlike, ends = 0.0, math.inf
-            for k in range(4, SAMPLES, 4):
+            for k in range(4, samples.shape[1], 4):
                 for axis in range(2):
                     along_i = (samples[i, k, axis] - samples[i, 0, axis]) / size_i
                     unlike += abs(along_i - (samples[j, k, axis] - samples[j, 0, axis]) / size_j)

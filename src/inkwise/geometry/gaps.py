@@ -2,15 +2,14 @@
 
 import math
 
-from inkwise.geometry.compiled import compiled, inner
-from inkwise.geometry.outlines import SAMPLES
+from inkwise.geometry.compiled import in_place
 from inkwise.ink import Points
 
 # A later candidate must win by this much, so that rounding never settles a tie.
 CLEARLY = 1 - 1e-6
 
 
-@compiled
+@in_place
 def point_gap(lines: Points, first: int, stop: int, x: float, y: float) -> float:
     """The distance from a point to the nearest of the lines `first` to `stop`."""
     least = math.inf
@@ -20,21 +19,22 @@ def point_gap(lines: Points, first: int, stop: int, x: float, y: float) -> float
     return math.sqrt(least)
 
 
-@inner
+@in_place
 def stroke_gap(samples: Points, small: int, large: int) -> tuple[float, int, int]:
     """The least distance between two strokes, and the sample of each where they come closest."""
+    count = samples.shape[1]  # were it a constant, the compiler would spend a second on unrolling
     best, on_small, on_large = math.inf, 0, 0
     # The inner loop keeps no place, since a branch there would cost more than looking again afterwards.
-    for i in range(0, SAMPLES, 4):
+    for i in range(0, count, 4):
         least = math.inf
-        for j in range(0, SAMPLES, 2):
+        for j in range(0, count, 2):
             least = min(least, _squared_step(samples, small, i, large, j))
         if least < best * CLEARLY:
             best, on_small = least, i
     while _squared_step(samples, small, on_small, large, on_large) * CLEARLY > best:
         on_large += 2
-    first, stop = max(on_large - 2, 0), min(on_large + 2, SAMPLES - 1)
-    for i in range(max(on_small - 3, 0), min(on_small + 4, SAMPLES)):
+    first, stop = max(on_large - 2, 0), min(on_large + 2, count - 1)
+    for i in range(max(on_small - 3, 0), min(on_small + 4, count)):
         for j in range(first, stop):
             gap = _squared_gap(samples, large, j, samples[small, i, 0], samples[small, i, 1])
             if gap < best * CLEARLY:
@@ -42,13 +42,13 @@ def stroke_gap(samples: Points, small: int, large: int) -> tuple[float, int, int
     return math.sqrt(best), on_small, on_large
 
 
-@inner
+@in_place
 def _squared_step(samples: Points, one: int, i: int, other: int, j: int) -> float:
     dx, dy = samples[other, j, 0] - samples[one, i, 0], samples[other, j, 1] - samples[one, i, 1]
     return float(dx * dx + dy * dy)
 
 
-@inner
+@in_place
 def _squared_gap(lines: Points, line: int, segment: int, x: float, y: float) -> float:
     x0, y0 = lines[line, segment, 0], lines[line, segment, 1]
     dx, dy, px, py = lines[line, segment + 1, 0] - x0, lines[line, segment + 1, 1] - y0, x - x0, y - y0

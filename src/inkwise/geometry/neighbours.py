@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkwise.geometry.arrays import Keys, make_room
-from inkwise.geometry.compiled import compiled, inner
+from inkwise.geometry.compiled import in_place
 from inkwise.geometry.gaps import CLEARLY, stroke_gap
 from inkwise.geometry.outlines import Outlines
 from inkwise.ink import Points
@@ -99,14 +99,14 @@ class NeighbourGraph:
         np.maximum.at(self._buckets[:, 2:], places // BUCKET, boxes[:, 2:])
 
 
-@inner
+@in_place
 def _box_gap(boxes: NDArray[np.float64], i: int, others: NDArray[np.float64], j: int) -> float:
     dx = max(max(boxes[i, 0] - others[j, 2], others[j, 0] - boxes[i, 2]), 0.0)
     dy = max(max(boxes[i, 1] - others[j, 3], others[j, 1] - boxes[i, 3]), 0.0)
     return math.sqrt(dx * dx + dy * dy)
 
 
-@compiled
+@in_place
 def _mark_readers(keys: Keys, neighbours: Keys, marked: NDArray[np.bool_], found: NDArray[np.bool_]) -> None:
     for key in keys:
         reads = found[key]
@@ -115,7 +115,7 @@ def _mark_readers(keys: Keys, neighbours: Keys, marked: NDArray[np.bool_], found
         found[key] = reads
 
 
-@inner
+@in_place
 def _offer(
     key: int,
     other: int,
@@ -139,7 +139,7 @@ def _offer(
     return slot < NEIGHBOURS
 
 
-@compiled
+@in_place
 def _offer_to_all(
     keys: Keys,
     added: Keys,
@@ -156,7 +156,7 @@ def _offer_to_all(
                 changed[key] |= _offer(key, new, samples, boxes, sizes, neighbours, distances)
 
 
-@compiled
+@in_place
 def _find_nearest(
     queries: Keys,
     samples: Points,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from inkwise.geometry.compiled import compiled
+from inkwise.geometry.compiled import in_place
 from inkwise.geometry.polylines import offsets, pack
 from inkwise.ink import Points
 
@@ -18,10 +18,10 @@ def rasterize(drawings: Sequence[Sequence[Points]], side: int) -> NDArray[np.flo
     points, stroke_starts = pack([line for drawing in drawings for line in drawing])
     images = np.zeros((len(drawings), side, side, CHANNELS), np.float32)
     _draw(points, stroke_starts, offsets([len(drawing) for drawing in drawings]), images)
-    return images
+    return images.clip(-1.5, 1.5, out=images)  # going over a line again adds no more ink to paper
 
 
-@compiled
+@in_place
 def _draw(
     points: Points, starts: NDArray[np.int64], drawings: NDArray[np.int64], images: NDArray[np.float32]
 ) -> None:
@@ -68,8 +68,3 @@ def _draw(
                         images[index, i, j, 5] += ink * uy * 0.5
                         images[index, i, j, 6] += ink * order
                 x, y = to_x, to_y
-        # Going over a line again adds no more ink to paper.
-        for i in range(side):
-            for j in range(side):
-                for channel in range(CHANNELS):
-                    images[index, i, j, channel] = min(max(images[index, i, j, channel], -1.5), 1.5)

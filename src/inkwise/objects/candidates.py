@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from inkwise.geometry.arrays import Floats, Keys
 from inkwise.geometry.clustering import Part, agglomerate
-from inkwise.geometry.compiled import compiled
+from inkwise.geometry.compiled import in_place
 from inkwise.network import GraphNetwork
 
 Scores: TypeAlias = NDArray[np.float64]
@@ -109,7 +109,7 @@ def _between_atoms(a: Keys, b: Keys, scores: Scores, count: int) -> tuple[Keys, 
     return codes.searchsorted(np.arange(count) * count), codes % count, means, edges
 
 
-@compiled
+@in_place
 def _list_runs(
     cuts: Keys, firsts: Keys, others: Keys, means: Scores, best: Scores, runs: Keys, rivalries: Scores
 ) -> int:
@@ -138,7 +138,7 @@ def _list_runs(
     return found
 
 
-@compiled
+@in_place
 def _describe_runs(
     wanted: Keys,
     runs: Keys,

@@ -19,6 +19,7 @@ from inkwise.training.corpus import Corpus
 from inkwise.training.fitting import export, fit, half_precision
 from inkwise.training.generators.mixtures import drawing_page
 from inkwise.training.generators.pen import Pen, rotation
+from inkwise.training.quantizing import quantize
 from inkwise.training.sketch import Column
 
 SIDE = 24
@@ -89,7 +90,7 @@ def train_candidates(corpus: Corpus, out: Path, steps: int, seed: int) -> None:
             for part, row in found.items()
         ]
 
-    def loss_at(step: int) -> Tensor:
+    def batch_at(step: int) -> tuple[Floats, Tensor, Tensor, Tensor]:
         rng = np.random.default_rng([seed, 4, step])
         batch: list[Example] = []
         while len(batch) < BATCH:
@@ -103,16 +104,17 @@ def train_candidates(corpus: Corpus, out: Path, steps: int, seed: int) -> None:
         images = rasterize(
             [[line @ matrices[i % 8] for line in lines] for i, lines in enumerate(drawings)], SIDE
         )
-        features, whole = torch.from_numpy(np.array(rows)), torch.tensor(wholes).float()
+        return images, torch.from_numpy(np.array(rows)), torch.tensor(wholes).float(), torch.tensor(names)
+
+    def loss_at(step: int) -> Tensor:
+        images, features, whole, names = batch_at(step)
         with half_precision():
             glances, classes = glance.with_classes(torch.from_numpy(images))
         contested = features[:, 0].isfinite()
         verdicts = judge(glances[contested], features[contested])
         loss = binary_cross_entropy_with_logits(verdicts, whole[contested], reduction="sum") * 2 / BATCH
         loss += binary_cross_entropy_with_logits(glances[:, 0], whole) * 0.5
-        return (
-            loss + cross_entropy(classes, torch.tensor(names), ignore_index=-1, reduction="sum") * 0.5 / BATCH
-        )
+        return loss + cross_entropy(classes, names, ignore_index=-1, reduction="sum") * 0.5 / BATCH
 
     fit(nn.ModuleList([glance, judge]), loss_at, steps, out / "candidates.checkpoint")
     folder = out / "candidates"
@@ -124,5 +126,6 @@ def train_candidates(corpus: Corpus, out: Path, steps: int, seed: int) -> None:
         folder / "glance.onnx",
         side=SIDE,
     )
+    quantize(folder / "glance.onnx", batch_at(0)[0])
     inputs = {"glances": torch.zeros(2, FREE + 2), "features": torch.zeros(2, FEATURES)}
     export(judge, inputs, ["logits"], folder / "judge.onnx")

@@ -1,7 +1,7 @@
 """The recipes for the two graph networks: one over all strokes, one over the drawing."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from inkwise.training.sketch import UNKNOWN, Column, Role, Sketch
 from inkwise.weights import SHIPPED
 
 BATCH_STROKES = 3000
+SHELF = 12_000  # pages in use at a time
 STROKE_LEVELS = {
     Column.WORD: 1.0,
     Column.LINE: 1.0,
@@ -49,7 +50,7 @@ def train_strokes(corpus: Corpus, out: Path, steps: int, seed: int, tune: bool =
     )
     if tune:
         model.load(SHIPPED / "strokes")
-    batch_at = _batches(lambda pen: mixed_page(pen, corpus), seed, pool=steps * 12)
+    batch_at = _batches(lambda pen: mixed_page(pen, corpus), seed, steps, fresh=12)
 
     def loss_at(step: int) -> Tensor:
         batch = batch_at(step, pinning=True)
@@ -73,7 +74,7 @@ def train_objects(corpus: Corpus, out: Path, steps: int, seed: int) -> None:
     """Writes objects/: each drawing stroke's role, and which neighbours share an object."""
     torch.manual_seed(seed)
     model = GraphNet([role.name.lower() for role in Role if role != Role.MARK], ["object"], layers=4)
-    batch_at = _batches(lambda pen: drawing_page(pen, corpus), seed, pool=steps * 36)
+    batch_at = _batches(lambda pen: drawing_page(pen, corpus), seed, steps, fresh=36)
 
     def loss_at(step: int) -> Tensor:
         batch = batch_at(step, pinning=False)
@@ -88,10 +89,11 @@ def train_objects(corpus: Corpus, out: Path, steps: int, seed: int) -> None:
     model.export(out / "objects")
 
 
-def _batches(make: Callable[[Pen], Sketch], seed: int, pool: int) -> Callable[..., Batch]:
-    """Making a page costs more than learning from it, so each of `pool` pages is drawn several times."""
+def _batches(make: Callable[[Pen], Sketch], seed: int, steps: int, fresh: int) -> Callable[..., Batch]:
+    """Making a page costs more than learning from it, so a step swaps only `fresh` pages on the shelf."""
+    shelf = min(SHELF, steps * fresh)
 
-    @cache
+    @lru_cache(2 * SHELF)
     def page(number: int) -> tuple[np.ndarray, ...]:
         sketch = make(Pen(np.random.default_rng([seed, 1, number])))
         graph, keys = NeighbourGraph(Outlines(dict(enumerate(sketch.lines)))), np.arange(len(sketch))
@@ -110,7 +112,9 @@ def _batches(make: Callable[[Pen], Sketch], seed: int, pool: int) -> Callable[..
         pages: list[tuple[np.ndarray, ...]] = []
         pinned, total = [], 0
         while total < BATCH_STROKES:
-            nodes, edges, neighbours, labels = page(int(rng.integers(pool)))
+            nodes, edges, neighbours, labels = page(
+                (step * fresh + int(rng.integers(shelf))) % (steps * fresh)
+            )
             pages.append((nodes, edges, neighbours.astype(np.int64) + total, labels))
             pinned.append(
                 rng.random(len(nodes)) < pinning * rng.choice((0, 0.05, 0.3, 1), p=(0.85, 0.07, 0.04, 0.04))

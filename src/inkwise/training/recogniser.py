@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from inkwise.geometry.arrays import Floats
 from inkwise.geometry.polylines import bounds, resample
 from inkwise.geometry.raster import CHANNELS, rasterize
 from inkwise.ink import Points
@@ -17,6 +18,7 @@ from inkwise.training.generators.graphics import NAMELESS
 from inkwise.training.generators.pen import Pen, rotation
 from inkwise.training.generators.people import person
 from inkwise.training.generators.scenes import visible
+from inkwise.training.quantizing import quantize
 
 SIDE = 48
 BATCH = 512
@@ -46,16 +48,20 @@ def train_recogniser(corpus: Corpus, out: Path, steps: int, seed: int) -> None:
         index = shuffled[position % len(shuffled)]
         return doodles.drawing(labels[index], numbers[index]), int(labels[index])
 
-    def loss_at(step: int) -> Tensor:
+    def batch_at(step: int) -> tuple[Floats, Tensor]:
         rng = np.random.default_rng([seed, step])
         drawings, targets = zip(*(example(rng, step * BATCH + i) for i in range(BATCH)), strict=True)
-        images = torch.from_numpy(rasterize([_vary(drawing, rng) for drawing in drawings], SIDE))
+        return rasterize([_vary(drawing, rng) for drawing in drawings], SIDE), torch.tensor(targets)
+
+    def loss_at(step: int) -> Tensor:
+        images, targets = batch_at(step)
         with half_precision():
-            return cross_entropy(model(images).float(), torch.tensor(targets), label_smoothing=0.02)
+            return cross_entropy(model(torch.from_numpy(images)).float(), targets, label_smoothing=0.02)
 
     fit(model, loss_at, steps, out / "recogniser.checkpoint", rate=3e-3)
     inputs = {"images": torch.zeros(1, SIDE, SIDE, CHANNELS)}
     export(model, inputs, ["logits"], out / "recogniser.onnx", side=SIDE, labels=[*doodles.classes, "person"])
+    quantize(out / "recogniser.onnx", batch_at(0)[0])
 
 
 def _vary(lines: list[Points], rng: np.random.Generator) -> list[Points]:
