@@ -2,9 +2,9 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar, Unpack
@@ -12,12 +12,14 @@ from typing import Any, Generic, TypeVar, Unpack
 import inkwise
 from inkwise.errors import InkError
 from inkwise.formats import NotInk, is_notes_file
+from inkwise.ink import Page
 from inkwise.settings import Settings
 
 Task = TypeVar("Task")
 Value = TypeVar("Value")
 
 IN_FLIGHT = 64  # tasks sent ahead of the one awaited: enough to keep workers busy, few enough for flat memory
+TASK_STROKES = 1000  # small pages travel to a worker together
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +27,14 @@ class Source:
     path: Path
     relative: Path  # to the folder that holds all that was asked for, so no two files share it
     is_named: bool = True  # rather than met in a folder
+    part: Sequence[Page] | None = None  # if this stands for only some of the file's pages, read already
+
+    def pages(self) -> Sequence[Page]:
+        return inkwise.read(self.path).pages if self.part is None else self.part
 
     def output_name(self, page: int | None, ending: str) -> Path:
         """A relative name for something made from this file, such as week1/notes.xopp-p3.png."""
-        return self.relative.with_name(self.relative.name + (f"-p{page}" if page else "") + ending)
+        return Path(str(self.relative) + (f"-p{page}" if page else "") + ending)
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,15 +65,19 @@ def analyze_files(
 
 def find_files(paths: Iterable[str | os.PathLike[str]]) -> list[Source]:
     """The files named, and the notes files in the folders named, each once."""
-    named = dict.fromkeys(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
     files: dict[str, Path] = {}
-    folders = []
-    for path in named:
-        found = sorted(_notes_in(path)) if path.is_dir() else [path]
-        files |= {os.path.abspath(file): file for file in found}  # noqa: PTH100 (links keep their own names)
-        folders.append(os.path.abspath(path if path.is_dir() else path.parent))  # noqa: PTH100
+    named, folders = set(), []
+    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+        whole = os.path.abspath(path)  # noqa: PTH100 (links keep their own names)
+        if path.is_dir():
+            files |= {os.path.abspath(file): file for file in sorted(_notes_in(path))}  # noqa: PTH100
+            folders.append(Path(whole))
+        else:
+            files[whole] = path
+            named.add(whole)
+            folders.append(Path(whole).parent)
     root = os.path.commonpath(folders) if folders else ""
-    return [Source(file, Path(whole).relative_to(root), file in named) for whole, file in files.items()]
+    return [Source(file, Path(whole).relative_to(root), whole in named) for whole, file in files.items()]
 
 
 def run(
@@ -100,13 +110,27 @@ def ordered_map(
             future.cancel()
 
 
+def bundles(items: Iterable[Task], page_of: Callable[[Task], Page]) -> Iterator[list[Task]]:
+    """The items in order, in runs that hold enough strokes to be worth sending to a worker."""
+    bundle: list[Task] = []
+    strokes = 0
+    for item in items:
+        bundle.append(item)
+        strokes += len(page_of(item).strokes) + 1
+        if strokes >= TASK_STROKES:
+            yield bundle
+            bundle, strokes = [], 0
+    if bundle:
+        yield bundle
+
+
 def _notes_in(folder: Path) -> list[Path]:
     found: list[Path] = []
     # A folder that cannot be listed is kept, to be reported like a file that cannot be read.
     for parent, folders, names in os.walk(folder, onerror=lambda error: found.append(Path(error.filename))):
         folders[:] = [name for name in folders if not name.startswith(".")]
         found.extend(filter(is_notes_file, (Path(parent, name) for name in names)))
-    return [path for path in found if not _is_our_picture(path)]
+    return [path for path in found if not (path.is_fifo() or _is_our_picture(path))]
 
 
 def _is_our_picture(path: Path) -> bool:
@@ -118,9 +142,10 @@ def _is_our_picture(path: Path) -> bool:
         return PICTURE_MARK.encode() in file.read(100)
 
 
-def _attempt(job: Callable[[Source], Value], source: Source) -> Outcome[Value]:
+def _attempt(job: Callable[[Source], Value], task: Source) -> Outcome[Value]:
+    source = replace(task, part=None)  # the pages need not travel back
     try:
-        return Outcome(source, job(source))
+        return Outcome(source, job(task))
     except Exception as error:  # whatever one file does, the others must still get their turn
         if isinstance(error, NotInk) and not source.is_named:
             return Outcome(source)
@@ -129,4 +154,4 @@ def _attempt(job: Callable[[Source], Value], source: Source) -> Outcome[Value]:
 
 
 def _results(source: Source, settings: Settings) -> list[dict[str, Any]]:
-    return [inkwise.analyze(page, **settings).to_dict() for page in inkwise.read(source.path).pages]
+    return [inkwise.analyze(page, **settings).to_dict() for page in source.pages()]

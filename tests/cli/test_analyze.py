@@ -68,6 +68,9 @@ def test_a_second_run_does_not_read_what_the_first_wrote(command, write_pages):
     write_pages("in/p.jsonl", DOT)
     for out in ("in.svg", "in/report.html", "in/all.jsonl", "in/all.jsonl"):
         assert command("analyze", "in", "-o", out, "--force", "-j", 1).stdout.count(", page 1") == 1
+    Path("in/all.jsonl").unlink()
+    for _ in range(2):
+        assert command("analyze", "in", "-o", "in/ink.xopp", "--force").stdout.count(", page 1") == 1
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

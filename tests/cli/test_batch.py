@@ -1,3 +1,4 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
@@ -7,8 +8,14 @@ from inkwise import batch
 
 
 def test_folders_give_notes_files_once_each(archive):
+    os.mkfifo(archive / "pipe.json")
     files = batch.find_files([archive, archive / "week/../a.xopp"])
     assert [file.relative.as_posix() for file in files] == ["a.xopp", "b.xopp", "package.json", "week/a.xopp"]
+
+
+def test_a_named_file_stays_named_though_its_folder_is_searched_too(archive):
+    files = batch.find_files(["notes/package.json", archive])
+    assert [file.path.name for file in files if file.is_named] == ["package.json"]
 
 
 def test_tasks_are_taken_only_as_values_are_used():

@@ -1,6 +1,9 @@
 """The `inkwise` command. Its modules import the library only when they run, so that `--help` is quick."""
 
+import atexit
+import gc
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -37,8 +40,19 @@ def _inkwise(
     """Understands pen ink: handwriting or drawing, words and lines, whole named objects."""
 
 
+def _tune_process() -> None:
+    # The libraries load many lasting objects, which the collector would search again and again, and at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # leaves no half-written output
+    if "train" not in sys.argv[1:2]:  # elsewhere the threads of BLAS only spin beside the work
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Runs a command and exits: 0 if all went well, 1 for bad input, 2 for a bad command line."""
+    if arguments is None:
+        _tune_process()
     try:
         app(arguments, prog_name="inkwise")
     except InkError as error:

@@ -1,16 +1,18 @@
 """`inkwise analyze`."""
 
 import json
+import operator
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from inkwise.cli import options
-from inkwise.cli.console import note, say
+from inkwise.cli.console import note, printable
 from inkwise.errors import InkError
 from inkwise.summary import contents, counted
 
@@ -24,8 +26,12 @@ PER_PAGE, PER_FILE, JOINED = (".svg", ".png"), (".inkml", ".xopp"), (".html", ".
 
 @dataclass(frozen=True, slots=True)
 class _Analysed:
-    results: list[dict[str, Any]]
-    outputs: dict[int | None, bytes]  # by page number, or for the whole file
+    page: int | None  # or the whole file
+    report: str  # for standard output
+    output: bytes
+
+
+_Files = Iterable[tuple["Source", list[_Analysed]]]
 
 
 def analyze(
@@ -56,84 +62,95 @@ def analyze(
 
     ending = options.ending(out, PER_PAGE + JOINED + PER_FILE) if out else None
     sources = find_files(paths)
-    if out and out.exists():
-        if ending != ".jsonl" and any(source.path.resolve() == out.resolve() for source in sources):
+    if out:
+        if ending != ".jsonl" and out.exists() and any(s.path.resolve() == out.resolve() for s in sources):
             raise InkError(
                 f"{out}: is an input, and would lose all but its ink; `inkwise split` keeps the rest"
             )
         refuse_existing(out, force)
-        sources = [source for source in sources if source.is_named or source.path.resolve() != out.resolve()]
+        # What an earlier run wrote may lie in a folder that is being searched.
+        ours = {out.resolve()}
+        if ending in PER_FILE:
+            ours |= {_name_in_folder(out, source, None).resolve() for source in sources}
+        sources = [source for source in sources if source.is_named or source.path.resolve() not in ours]
     settings = options.settings(method, only, option, index, weights)
-    files = each_file(partial(_analyse, settings=settings, ending=ending), sources, jobs)
-    outputs = _print_and_pass_on(files, as_json)
-    if out and ending in JOINED:
-        write_whole(out, _joined(outputs, ending), force)
+    job = partial(_analyse, settings=settings, as_json=as_json, ending=ending)
+    files = each_file(job, sources, jobs, None if ending in PER_FILE else operator.iadd)
+    printed = _printed(files, as_json)
+    if not out:
+        deque(printed, maxlen=0)
+    elif ending in JOINED:
+        write_whole(out, _joined(printed, ending), force)
         note(f"Wrote {out}")
     else:
-        is_one_file = len(paths) == 1 and not paths[0].is_dir()
-        written = []
-        for source, parts in outputs:
-            if out and parts:
-                names = [out.with_suffix("") / source.output_name(page, out.suffix) for page in parts]
-                written += _write_all(
-                    [out] if is_one_file and len(parts) == 1 else names, parts.values(), force
-                )
-        if out:
-            several = f"{counted(len(written), 'file')} in {out.with_suffix('')}"
-            note(f"Wrote {out if written == [out] else several}")
+        note(f"Wrote {_write_apart(printed, out, len(paths) == 1 and not paths[0].is_dir(), force)}")
     files.finish()
 
 
-def _analyse(source: "Source", settings: "Settings", ending: str | None) -> _Analysed:
+def _analyse(source: "Source", settings: "Settings", as_json: bool, ending: str | None) -> list[_Analysed]:
     import inkwise
+    from inkwise.formats import export
 
-    analyses = [inkwise.analyze(page, **settings) for page in inkwise.read(source.path).pages]
-    return _Analysed(
-        [analysis.to_dict() for analysis in analyses], _encode(analyses, ending) if ending else {}
-    )
+    analyses = (inkwise.analyze(page, **settings) for page in source.pages())
+    if ending in PER_FILE:
+        whole = list(analyses)
+        report = "".join(_report(analysis, as_json) for analysis in whole)
+        return [_Analysed(None, report, export(whole, ending))]
+    return [_Analysed(a.page.number, _report(a, as_json), _encode(a, ending)) for a in analyses]
 
 
-def _encode(analyses: list["Analysis"], ending: str) -> dict[int | None, bytes]:
+def _report(analysis: "Analysis", as_json: bool) -> str:
+    result = analysis.to_dict()
+    if as_json:
+        return f"{json.dumps(result)}\n"
+    lines = [f"{result['source']}, page {result['page']}", *(f"  {line}" for line in contents(result))]
+    return "".join(f"{printable(line)}\n" for line in lines)
+
+
+def _encode(analysis: "Analysis", ending: str | None) -> bytes:
+    if not ending:
+        return b""
     from inkwise.formats import export
     from inkwise.render import encode, overview, report
 
     if ending in PER_PAGE:
-        return {a.page.number: encode(overview(a.page.strokes, a.to_dict()), ending) for a in analyses}
-    if ending == ".html":
-        return {None: "".join(map(report.section, analyses)).encode()}
-    return {None: export(analyses, ending)}
+        return encode(overview(analysis.page.strokes, analysis.to_dict()), ending)
+    return report.section(analysis).encode() if ending == ".html" else export([analysis], ending)
 
 
-def _print_and_pass_on(
-    files: Iterable[tuple["Source", _Analysed]], as_json: bool
-) -> Iterator[tuple["Source", dict[int | None, bytes]]]:
-    for source, analysed in files:
-        if not analysed.results and not as_json:
-            say(f"{source.path}: no pages")
-        for result in analysed.results:
-            if as_json:
-                print(json.dumps(result))
-            else:
-                say(f"{source.path}, page {result['page']}")
-                for line in contents(result):
-                    say(f"  {line}")
-        yield source, analysed.outputs
+def _printed(files: _Files, as_json: bool) -> _Files:
+    for source, parts in files:
+        report = "".join(part.report for part in parts)
+        print(
+            report if report or as_json else f"{printable(str(source.path))}: no pages\n", end="", flush=True
+        )
+        yield source, parts
 
 
-def _joined(outputs: Iterable[tuple["Source", dict[int | None, bytes]]], ending: str) -> Iterator[bytes]:
+def _joined(files: _Files, ending: str) -> Iterator[bytes]:
     from inkwise.render import report
 
     head, tail = (report.HEAD, report.TAIL) if ending == ".html" else ("", "")
     yield head.encode()
-    yield from (parts[None] for _, parts in outputs)
+    yield from (part.output for _, parts in files for part in parts)
     yield tail.encode()
 
 
-def _write_all(paths: list[Path], parts: Iterable[bytes], force: bool) -> list[Path]:
+def _write_apart(files: _Files, out: Path, is_one_file: bool, force: bool) -> str:
+    """Writes each file's outputs, if none is in the way, and says where they went."""
     from inkwise.formats.output import refuse_existing, write_whole
 
-    for path in paths:
-        refuse_existing(path, force)
-    for path, data in zip(paths, parts, strict=True):
-        write_whole(path, data, force)
-    return paths
+    count, is_single = 0, False
+    for source, parts in files:
+        is_single = is_one_file and len(parts) == 1
+        names = [out] if is_single else [_name_in_folder(out, source, part.page) for part in parts]
+        for name in names:
+            refuse_existing(name, force)
+        for name, part in zip(names, parts, strict=True):
+            write_whole(name, part.output, force)
+        count += len(parts)
+    return str(out) if is_single else f"{counted(count, 'file')} in {out.with_suffix('')}"
+
+
+def _name_in_folder(out: Path, source: "Source", page: int | None) -> Path:
+    return out.with_suffix("") / source.output_name(page, out.suffix)

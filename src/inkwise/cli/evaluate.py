@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -67,7 +68,8 @@ def evaluate(
 ) -> None:
     """Score a method on labelled pages."""
     from inkwise import render
-    from inkwise.cli.progress import cores, tracked, workers
+    from inkwise.cli.progress import tracked
+    from inkwise.cli.workers import Pool, cores
     from inkwise.evaluation.sets import cases, with_results
     from inkwise.evaluation.stress import STRESSES
     from inkwise.evaluation.trial import PLAIN, Totals, Trial
@@ -84,7 +86,8 @@ def evaluate(
     pages = with_results(cases(paths, split, limit), results) if results else cases(paths, split, limit)
     sets: defaultdict[str, Totals] = defaultdict(Totals)
     pooled, worst_pages = Totals(), WorstPages(worst, worst_by)
-    with workers(1 if results else jobs or cores()) as executor:
+    jobs = 1 if results else jobs or cores()
+    with Pool(jobs) if jobs > 1 else nullcontext() as executor:
         for case, scored in tracked(trial.run(pages, executor), "pages"):
             sets[case.set].add(scored, case.page.meta.get("writer"))
             pooled.add(scored)

@@ -1,6 +1,7 @@
 """`inkwise find`."""
 
 import json
+import operator
 from dataclasses import dataclass
 from functools import partial
 from heapq import nlargest
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from inkwise.settings import Settings
 
 SHEET_TILES = 100
+
+_probability = operator.itemgetter("probability")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,27 +65,28 @@ def find(
         refuse_existing(out, force)
     settings = options.settings(method, only, option, index, weights)
     word = known_name(word, known_names(index, weights))
-    job = partial(_search, word=word, least=least, settings=settings, tiles=SHEET_TILES if out else 0)
-    files = each_file(job, find_files(paths), jobs)
+    tiles = SHEET_TILES if out else 0
+    job = partial(_search, word=word, least=least, settings=settings, tiles=tiles)
+    files = each_file(job, find_files(paths), jobs, operator.iadd)
     found: list[dict[str, Any]] = []
     best: list[_Hit] = []
     for _, hits in files:
         found += (hit.fields for hit in hits)
-        best = nlargest(
-            min(limit or SHEET_TILES, SHEET_TILES), best + hits, lambda hit: hit.fields["probability"]
-        )
-    for fields in sorted(found, key=lambda fields: -fields["probability"])[:limit]:
+        if limit and len(found) > 2 * limit:
+            found = nlargest(limit, found, _probability)
+        best = nlargest(min(limit or tiles, tiles), best + hits, lambda hit: _probability(hit.fields))
+    for fields in sorted(found, key=_probability, reverse=True)[:limit]:
         box = " ".join(f"{value:.6g}" for value in fields["box"])
         say(json.dumps(fields) if as_json else f"{fields['probability']:4.0%}  {_where(fields)}, box {box}")
     if not found:
         note(f"Found no {word}")
     elif out:
-        tiles = [
+        captioned = [
             (hit.tile, f"{word} {hit.fields['probability']:.0%}\n{_where(hit.fields)}")
             for hit in best
             if hit.tile
         ]
-        write_whole(out, render.encode(render.sheet(tiles), out.suffix), force)
+        write_whole(out, render.encode(render.sheet(captioned), out.suffix), force)
         note(f"Wrote {out}")
     files.finish()
 
@@ -92,9 +96,10 @@ def _search(source: "Source", word: str, least: float, settings: "Settings", til
     from inkwise import render
     from inkwise.search import matches
 
-    pages = inkwise.read(source.path).pages
     found = [
-        (page, *match) for page in pages for match in matches(inkwise.analyze(page, **settings), word, least)
+        (page, *match)
+        for page in source.pages()
+        for match in matches(inkwise.analyze(page, **settings), word, least)
     ]
     hits = []
     for rank, (page, group, probability) in enumerate(sorted(found, key=lambda row: -row[2])):

@@ -1,45 +1,61 @@
-"""Long jobs at the terminal: worker processes, a progress bar, and files that fail."""
+"""Many files at the terminal: sharing them out, a progress bar, and files that fail."""
 
-import os
-import signal
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import contextmanager
-from multiprocessing import get_context
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial, reduce
 from typing import Generic, TypeVar
 
 import typer
 
 from inkwise import batch
+from inkwise.batch import Outcome, Source
 from inkwise.cli.console import complain
+from inkwise.cli.workers import Pool, cores
 from inkwise.errors import InkError
 
 Value = TypeVar("Value")
+
+AHEAD = 32  # tasks a worker, so that the others stay busy while one has a long file
 
 
 class each_file(Generic[Value]):
     """Iterates over (source, value) for the files that `job` can do, in order, and reports the others.
 
+    If `join` can make one value of two, `job` may be given a file in parts, and must use `source.pages()`.
     Call `finish` when all output is written: it exits with status 1 if any file failed.
     """
 
     def __init__(
-        self, job: Callable[[batch.Source], Value], files: Sequence[batch.Source], jobs: int | None = None
+        self,
+        job: Callable[[Source], Value],
+        files: Sequence[Source],
+        jobs: int | None = None,
+        join: Callable[[Value, Value], Value] | None = None,
     ) -> None:
-        self._job, self._files, self._jobs = job, files, min(jobs or cores(), len(files))
+        self._job, self._files, self._jobs, self._join = job, files, jobs or cores(), join
         self.done = self.failed = 0
 
-    def __iter__(self) -> Iterator[tuple[batch.Source, Value]]:
-        with workers(self._jobs) as executor:
-            outcomes = batch.run(self._job, self._files, executor, in_flight=8 * self._jobs)
-            for outcome in tracked(outcomes, "files", len(self._files)):
-                if outcome.error:
-                    self.failed += 1
-                    complain(outcome.error)
-                elif outcome.value is not None:
-                    self.done += 1
-                    yield outcome.source, outcome.value
+    def __iter__(self) -> Iterator[tuple[Source, Value]]:
+        tasks = _with_largest_in_parts(self._files) if self._join and self._jobs > 1 else self._files
+        unit = "files" if len(tasks) == len(self._files) else "parts"
+        expected = Counter(task.path for task in tasks)
+        parts: list[Outcome[Value]] = []
+        for outcome in tracked(_outcomes(self._job, tasks, min(self._jobs, len(tasks))), unit, len(tasks)):
+            parts.append(outcome)
+            if len(parts) < expected[outcome.source.path]:
+                continue
+            errors = [part.error for part in parts if part.error]
+            values = [part.value for part in parts if part.value is not None]
+            parts.clear()
+            if errors:
+                self.failed += 1
+                complain(errors[0])
+            elif values:
+                self.done += 1
+                yield outcome.source, reduce(self._join, values) if self._join else values[0]
         if not self.done:  # stop before the caller writes an output with nothing in it
             self.finish()
             raise InkError("found no notes files there")
@@ -51,25 +67,27 @@ class each_file(Generic[Value]):
             raise typer.Exit(1)
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _with_largest_in_parts(files: Sequence[Source]) -> list[Source]:
+    """A file that is most of the work would leave cores idle, so it is read here and shared by pages."""
+    tasks = list(files)
+    sizes = Counter[int]()
+    for place, source in enumerate(files):
+        with suppress(OSError):
+            sizes[place] = source.path.stat().st_size
+    for place, size in sizes.most_common(1):
+        if 2 * size > sizes.total():
+            with suppress(Exception):  # the job will meet the same fault, and report it
+                parts = list(batch.bundles(files[place].pages(), lambda page: page)) or [[]]
+                tasks[place : place + 1] = [replace(files[place], part=part) for part in parts]
+    return tasks
 
 
-@contextmanager
-def workers(count: int) -> Iterator[Executor | None]:
-    """A pool of processes, or None when one process will do."""
-    if count <= 1:
-        yield None
-        return
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers already fill the cores
-    # Ctrl-C ends a worker at once and in silence.
-    pool = ProcessPoolExecutor(count, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_DFL))
-    try:
-        yield pool
-    except BrokenExecutor:
-        raise InkError("a worker process was killed, perhaps for lack of memory; try fewer --jobs") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+def _outcomes(job: Callable[[Source], Value], tasks: Sequence[Source], jobs: int) -> Iterator[Outcome[Value]]:
+    if jobs <= 1:
+        yield from batch.run(job, tasks)
+    else:
+        with Pool(jobs) as pool:
+            yield from batch.run(partial(pool.call, job), tasks, pool.threads, AHEAD * jobs)
 
 
 def tracked(values: Iterable[Value], unit: str, total: int | None = None) -> Iterator[Value]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from inkwise.analyzer import Analyzer, analyze
-from inkwise.batch import ordered_map
+from inkwise.batch import bundles, ordered_map
 from inkwise.errors import InkError
 from inkwise.evaluation.measures import Result, Score, right_kinds, score_page
 from inkwise.evaluation.sets import Case
@@ -20,7 +20,6 @@ from inkwise.knowledge.vocabulary import knowledge_base, known_names
 from inkwise.settings import Settings
 
 PLAIN = "plain"
-TASK_STROKES = 1000  # small pages travel to a worker together
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +42,7 @@ class Trial:
             raise InkError(f"there is no stress test {unknown[0]!r}; the choices are {', '.join(STRESSES)}")
 
     def run(self, cases: Iterable[Case], executor: Executor | None = None) -> Iterator[tuple[Case, Scored]]:
-        sent, kept = tee(_tasks(cases))
+        sent, kept = tee(bundles(cases, lambda case: case.page))
         for scored, task in zip(ordered_map(self._score_all, sent, executor), kept, strict=True):
             yield from zip(task, scored, strict=True)
 
@@ -115,16 +114,3 @@ class Totals:
         variants = {name: score.to_dict() for name, score in self.variants.items()}
         writers = {name: score.to_dict() for name, score in self.writers.items()}
         return variants.pop(PLAIN) | {"variants": variants, "writers": writers}
-
-
-def _tasks(cases: Iterable[Case]) -> Iterator[list[Case]]:
-    task: list[Case] = []
-    strokes = 0
-    for case in cases:
-        task.append(case)
-        strokes += len(case.page.strokes) + 1
-        if strokes >= TASK_STROKES:
-            yield task
-            task, strokes = [], 0
-    if task:
-        yield task
