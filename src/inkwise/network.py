@@ -1,12 +1,12 @@
 """A graph network kept up to date: an edit recomputes only the strokes that it can reach."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from inkwise.geometry.arrays import Floats, Keys, as_keys, chunks, make_room
-from inkwise.geometry.clustering import Part, agglomerate, parts_of
+from inkwise.geometry.arrays import Floats, Keys, Places, as_keys, chunks, make_room
+from inkwise.geometry.clustering import Part, agglomerate, labels_of, parts_of
 from inkwise.geometry.features import surroundings
 from inkwise.geometry.neighbours import NEIGHBOURS, NeighbourGraph
 from inkwise.geometry.outlines import Outlines
@@ -37,7 +37,7 @@ class GraphNetwork:
         self.nodes: Floats = np.zeros((0, len(facts["nodes"])), np.float32)
         self.edges: Floats = np.zeros((0, NEIGHBOURS, len(facts["edges"])), np.float32)
         self._bonds: Keys = np.zeros((0, len(facts["edges"])), np.int64)  # a hash of the positive edges
-        self._places: Keys = np.zeros(0, np.int64)  # scratch for `among`
+        self._places: Places = np.zeros(0, np.int32)  # scratch for `among`
         self._redone: Keys = np.zeros(0, np.int64)
         self._rebonded, self._turned = self._bonds > 0, self.nodes > 0
         self._drop_workings()
@@ -48,8 +48,10 @@ class GraphNetwork:
         """Applies an edit that the outlines have taken in, and any new pins. Returns the strokes it redid."""
         graph = self.graph
         keys = graph.connect(as_keys(added), as_keys(removed))
-        arrays = "nodes", "edges", "_bonds", "_places", "_pins", "_links", "_states", "_messages"
-        make_room(self, arrays, len(graph.alive))
+        make_room(self, ("nodes", "edges", "_bonds", "_places", "_pins"), len(graph.alive))
+        make_room(self, ("_links", "_states", "_messages"), len(graph.keys if self._once else graph.alive))
+        if self._once:
+            graph.freeze()
         if pins:
             self._pins[list(pins)] = [[pin == kind for kind in KINDS] for pin in pins.values()]
             keys = keys if all(key in added for key in pins) else np.union1d(keys, list(pins))
@@ -89,24 +91,33 @@ class GraphNetwork:
         keys = keys[self.graph.alive[keys]]
         return strokes.union(self.graph.neighbours[keys][self.edge(level)[keys] > above].tolist())
 
-    def among(self, level: str, keys: Keys, apart: Keys | None = None) -> tuple[Keys, Keys, Floats]:
-        """The edges among the keys, between those that differ in `apart`: both places, and the logits."""
-        self._places[keys] = np.arange(1, len(keys) + 1)
-        places = self._places.take(self.graph.neighbours[keys]) - 1
+    def among(self, level: str, keys: Keys, units: Places) -> tuple[Places, Places, Floats]:
+        """The edges among the keys that run between two of their `units`: both units, and the logits."""
+        self._places[keys] = units + 1
+        others = self._places.take(self.graph.neighbours[keys]) - 1
         self._places[keys] = 0
-        apart = np.arange(len(keys)) if apart is None else apart
-        edges = ((places >= 0) & (apart.take(places) != apart[:, None])).ravel().nonzero()[0]
-        return edges // NEIGHBOURS, places.take(edges), self.edge(level)[keys].take(edges)
+        own = units.repeat(NEIGHBOURS).reshape(others.shape)
+        wanted = (others >= 0) & (others != own)
+        return own[wanted], others[wanted], self.edge(level)[keys][wanted]
 
     def cluster(
-        self, level: str, keys: Keys, units: Keys, within: Keys | None = None, above: float = 0
+        self,
+        level: str,
+        keys: Keys,
+        units: Sequence[Part] | None = None,
+        within: Sequence[Part] = (),
+        above: float = 0,
     ) -> list[Part]:
-        """Groups the sorted keys, keeping each of the `units` whole and never joining across `within`."""
-        a, b, scores = self.among(level, keys, units)
-        if within is not None:
-            inside = within[a] == within[b]
+        """Groups the sorted keys, keeping each of the `units` whole, and each group `within` one of those."""
+        unit_of = np.arange(len(keys), dtype=np.int32) if units is None else labels_of(keys, units)
+        a, b, scores = self.among(level, keys, unit_of)
+        if len(within) > 1:
+            host = np.empty(len(keys), np.int32)
+            host[unit_of] = labels_of(keys, within)
+            inside = host[a] == host[b]
             a, b, scores = a[inside], b[inside], scores[inside]
-        return parts_of(keys, agglomerate(units, a, b, (scores - above).clip(-6, 6), (3, 1.5, 0))[-1])
+        labels = agglomerate(len(units or keys), a, b, (scores - above).clip(-6, 6), (3, 1.5, 0))
+        return parts_of(keys, labels[-1, unit_of])
 
     def _drop_workings(self) -> None:
         facts, stages = self.facts, len(self._layers) + 1
@@ -115,25 +126,32 @@ class GraphNetwork:
         self._states = np.zeros((0, 1 if self._once else stages, facts["width"]), np.float16)
         self._messages = np.zeros((0, 2 if self._once else stages, facts["message_width"]), np.float16)
 
+    def _rows(self, keys: Keys) -> Keys:
+        """Where their workings are. With no edit to come, none need be set aside for another graph's keys."""
+        return self.graph.ranks[keys] if self._once else keys
+
     def _inputs(self, stage: int, keys: Keys) -> dict[str, np.ndarray]:
-        state = self._states[keys, stage % self._states.shape[1]]
-        received = self._messages[self.graph.neighbours[keys], stage % self._messages.shape[1]]
-        return {"state": state, "received": received, "links": self._links[keys]}
+        rows, around = self._rows(keys), self._rows(self.graph.neighbours[keys])
+        state = self._states[rows, stage % self._states.shape[1]]
+        received = self._messages[around, stage % self._messages.shape[1]]
+        return {"state": state, "received": received, "links": self._links[rows]}
 
     def _advance(self, stage: int, keys: Keys, is_whole: bool) -> Keys:
         """Runs one stage. Returns the strokes whose message to their readers has moved."""
+        rows = self._rows(keys)
         if stage:
             state, message = self._layers[stage - 1](**self._inputs(stage - 1, keys))
         else:
             nodes, edges = surroundings(self.graph, keys)
             nodes = np.concatenate([nodes, self._pins[keys]], axis=1)
-            state, message, self._links[keys] = self._encode(nodes=nodes, edges=edges)
-        self._states[keys, stage % self._states.shape[1]] = state
+            state, message, self._links[rows] = self._encode(nodes=nodes, edges=edges)
+        self._states[rows, stage % self._states.shape[1]] = state
         sent = self._messages[:, stage % self._messages.shape[1]]
-        if not is_whole:
-            # A message that barely moved is not stored, so that small drifts add up until they are passed on.
-            drift = np.subtract(message, sent[keys], dtype=np.float32)
-            far = np.vecdot(drift, drift) > RIPPLE**2 * drift.shape[1]
-            keys, message = keys[far], message[far]
-        sent[keys] = message
-        return keys
+        if is_whole:
+            sent[rows] = message
+            return keys
+        # A message that barely moved is not stored, so that small drifts add up until they are passed on.
+        drift = np.subtract(message, sent[rows], dtype=np.float32)
+        far = np.vecdot(drift, drift) > RIPPLE**2 * drift.shape[1]
+        sent[rows[far]] = message[far]
+        return keys[far]

@@ -63,8 +63,8 @@ def test_an_edited_graph_equals_one_built_at_once():
 
 
 def test_one_false_edge_does_not_join_two_clusters():
-    a, b = np.array([0, 2, 1, 0, 1]), np.array([1, 3, 2, 3, 3])
-    labels = agglomerate(np.arange(4), a, b, np.array([5.0, 5, 2, -3, -3]), (0, -2))
+    a, b = np.int32([0, 2, 1, 0, 1]), np.int32([1, 3, 2, 3, 3])
+    labels = agglomerate(4, a, b, np.float32([5, 5, 2, -3, -3]), (0, -2))
     assert [parts_of(np.arange(4), row) for row in labels] == [[(0, 1), (2, 3)], [(0, 1, 2, 3)]]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Keys: TypeAlias = NDArray[np.int64]
+Places: TypeAlias = NDArray[np.int32]  # in some list of strokes or groups; narrow, as each edge has two
 Floats: TypeAlias = NDArray[np.float32]
 
 CHUNK = 256  # strokes at a time, which keeps the work inside the processor's cache

@@ -6,29 +6,26 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from inkwise.geometry.arrays import Keys
+from inkwise.geometry.arrays import Floats, Keys, Places
 from inkwise.geometry.compiled import in_place
 
 Part = tuple[int, ...]  # the keys of a group's strokes, ascending
 
 
-def agglomerate(units: Keys, a: Keys, b: Keys, scores: NDArray[np.floating], levels: Sequence[float]) -> Keys:
-    """Average linkage over nodes that start out joined by `units`, along edges from `a` to `b`.
+def agglomerate(count: int, a: Places, b: Places, scores: Floats, levels: Sequence[float]) -> Places:
+    """Average linkage over that many nodes, along edges from `a` to `b`.
 
     Returns a row of labels for each of the falling `levels`: clusters join while the mean score of the edges
     between them is above the level.
     """
-    a, b = units[a], units[b]
-    between = (a != b).nonzero()[0]
-    a, b, scores = a[between], b[between], scores[between].astype(np.float64)
-    hopeful = (scores > levels[-1]).nonzero()[0]
-    labels = np.empty((len(levels), int(units.max()) + 1), np.int64)
-    scratch = np.empty((4, labels.shape[1]), np.int64), np.empty(2 * len(a), np.int64)
-    _join(a, b, scores, hopeful[np.argsort(-scores[hopeful])], np.array(levels, np.float64), *scratch, labels)
-    return labels[:, units]
+    hopeful = (scores > levels[-1]).nonzero()[0].astype(np.int32)
+    labels = np.empty((len(levels), count), np.int32)
+    scratch = np.empty((4, count), np.int32), np.empty(2 * len(a), np.int32)
+    _join(a, b, scores, hopeful[(-scores[hopeful]).argsort()], np.array(levels, np.float64), *scratch, labels)
+    return labels
 
 
-def parts_of(keys: Keys, labels: Keys) -> list[Part]:
+def parts_of(keys: Keys, labels: NDArray[np.integer]) -> list[Part]:
     """The keys gathered by label, each part in the order given."""
     if labels.min() == labels.max():
         return [tuple(keys.tolist())]
@@ -43,58 +40,66 @@ def distinct(parts: Iterable[Part | None]) -> list[Part]:
     return list({part[0]: part for part in parts if part}.values())
 
 
-def labels_of(keys: Keys, parts: Sequence[Part]) -> Keys:
+def labels_of(keys: Keys, parts: Sequence[Part]) -> Places:
     """For each of the sorted keys, the number of the part that holds it."""
-    labels = np.empty(len(keys), np.int64)
+    labels = np.empty(len(keys), np.int32)
     members = np.fromiter(chain.from_iterable(parts), np.int64)
     labels[np.searchsorted(keys, members)] = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
     return labels
 
 
+RING, SIZE, REFUSED, FIRST_END = range(4)  # the rows of `nodes`
+
+
 @in_place
 def _join(
-    a: Keys,
-    b: Keys,
-    scores: NDArray[np.float64],
-    strongest: Keys,
+    a: Places,
+    b: Places,
+    scores: Floats,
+    strongest: Places,
     levels: NDArray[np.float64],
-    nodes: Keys,
-    next_end: Keys,
-    rows: Keys,
+    nodes: Places,
+    next_end: Places,
+    labels: Places,
 ) -> None:
-    # A cluster is a ring of nodes. A node's edges are a linked list of ends, two to an edge.
-    ring, sizes, refused, first_end = nodes[0], nodes[1], nodes[2], nodes[3]
-    for node in range(len(ring)):
-        rows[0, node], ring[node], sizes[node], first_end[node] = node, node, 1, -1
+    # A cluster is a ring of nodes and a linked list of the ends of its edges, two to an edge.
+    for node in range(nodes.shape[1]):
+        labels[0, node] = nodes[RING, node] = node
+        nodes[SIZE, node], nodes[FIRST_END, node] = 1, -1
     for end in range(len(next_end)):
         node = b[end // 2] if end % 2 else a[end // 2]
-        next_end[end], first_end[node] = first_end[node], end
+        next_end[end], nodes[FIRST_END, node] = nodes[FIRST_END, node], end
     for row in range(len(levels)):
-        labels, level = rows[row], levels[row]
-        for node in range(len(ring)):
-            labels[node], refused[node] = rows[max(row - 1, 0), node], -1
+        level = levels[row]
+        for node in range(nodes.shape[1]):
+            labels[row, node], nodes[REFUSED, node] = labels[row - (row > 0), node], -1
         for edge in strongest:
             if scores[edge] <= level:
                 break
-            small, large = labels[a[edge]], labels[b[edge]]
-            if sizes[small] > sizes[large]:
+            small, large = labels[row, a[edge]], labels[row, b[edge]]
+            if nodes[SIZE, small] > nodes[SIZE, large]:
                 small, large = large, small
-            if small == large or refused[small] == large:
+            if small == large or nodes[REFUSED, small] == large:
                 continue
-            surplus, node = 0.0, small
-            for _ in range(sizes[small]):
-                end = first_end[node]
-                while end >= 0:
-                    if labels[a[end // 2] + b[end // 2] - node] == large:
-                        surplus += scores[end // 2] - level
-                    end = next_end[end]
-                node = ring[node]
+            surplus, last = 0.0, nodes[FIRST_END, small]
+            end = last
+            while end >= 0:
+                other = labels[row, a[end // 2] if end % 2 else b[end // 2]]
+                if other == large:
+                    surplus += scores[end // 2] - level
+                if other == small:  # dropped, or asking a large cluster would cost its area, not its border
+                    next_end[last] = next_end[end]
+                else:
+                    last = end
+                end = next_end[end]
             if surplus <= 0:
-                refused[small] = large
+                nodes[REFUSED, small] = large
                 continue
-            for _ in range(sizes[small]):
-                labels[node] = large
-                node = ring[node]
-            ring[small], ring[large] = ring[large], ring[small]
-            sizes[large] += sizes[small]
-            refused[large] = -1
+            node = small
+            for _ in range(nodes[SIZE, small]):
+                labels[row, node] = large
+                node = nodes[RING, node]
+            nodes[RING, small], nodes[RING, large] = nodes[RING, large], nodes[RING, small]
+            next_end[last], nodes[FIRST_END, large] = nodes[FIRST_END, large], nodes[FIRST_END, small]
+            nodes[SIZE, large] += nodes[SIZE, small]
+            nodes[REFUSED, large] = -1

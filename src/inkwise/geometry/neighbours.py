@@ -15,7 +15,7 @@ from inkwise.ink import Points
 ORDER_STEPS = np.array([-2, -1, 1, 2])
 IN_ORDER = len(ORDER_STEPS)
 NEIGHBOURS = 16
-BUCKET = 64
+BUCKET = 64  # strokes in a bucket, and buckets in a crate
 MAX_TRIES = 300  # in a dense pile any near strokes will do, and time must not grow with the pile
 BULK = 1000  # past this many new strokes, asking every stroke again is quicker than offering them to each
 
@@ -30,10 +30,11 @@ class NeighbourGraph:
         self.ranks: Keys = np.zeros(0, np.int64)  # places in the drawing order
         self.keys: Keys = np.zeros(0, np.int64)
         self._distances: NDArray[np.float64] = np.zeros((0, NEIGHBOURS))  # to the neighbours on the page
-        # The spatial index: keys in buckets that each have a box. An entry is stale once its key has moved.
+        # The spatial index: keys in buckets in crates, each with a box. An entry is stale once its key moves.
         self._entries: Keys = np.zeros(0, np.int64)
         self._entry_of: Keys = np.zeros(0, np.int64)
         self._buckets: NDArray[np.float64] = np.zeros((0, 4))
+        self._crates: NDArray[np.float64] = np.zeros((0, 4))
 
     def connect(self, added: Keys, removed: Keys) -> Keys:
         """Returns the strokes that are new, have new neighbours, or have a neighbour that was replaced."""
@@ -64,9 +65,13 @@ class NeighbourGraph:
         self.neighbours[queries, :IN_ORDER] = np.where(
             exists, self.keys.take(places, mode="clip"), queries[:, None]
         )
-        _find_nearest(queries, *lists, self._entries, self._entry_of, self._buckets)
+        _find_nearest(queries, *lists, self._entries, self._entry_of, self._buckets, self._crates)
         changed[queries] |= (self.neighbours[queries] != before).any(axis=1)
         return changed.nonzero()[0]
+
+    def freeze(self) -> None:
+        """Frees what only another `connect` would need."""
+        del self._distances, self._entries, self._entry_of
 
     def readers(self, keys: Keys, also: Keys | None = None) -> Keys:
         """The strokes that have one of the keys as a neighbour, the living keys themselves, and `also`."""
@@ -91,12 +96,17 @@ class NeighbourGraph:
         places = len(self._entries) + np.arange(len(added))
         self._entries = np.concatenate([self._entries, added])
         self._entry_of[added] = places
-        if missing := -(-len(self._entries) // BUCKET) - len(self._buckets):
-            self._buckets = np.vstack(
-                [self._buckets, np.tile([np.inf, np.inf, -np.inf, -np.inf], (missing, 1))]
-            )
-        np.minimum.at(self._buckets[:, :2], places // BUCKET, boxes[:, :2])
-        np.maximum.at(self._buckets[:, 2:], places // BUCKET, boxes[:, 2:])
+        self._buckets = _widened(self._buckets, places // BUCKET, boxes)
+        self._crates = _widened(self._crates, places // BUCKET**2, boxes)
+
+
+def _widened(holders: NDArray[np.float64], places: Keys, boxes: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The holders' boxes, with each of `boxes` put in the one at its place. The places ascend."""
+    if len(places) and (missing := places[-1] + 1 - len(holders)):
+        holders = np.vstack([holders, np.tile([np.inf, np.inf, -np.inf, -np.inf], (missing, 1))])
+    np.minimum.at(holders[:, :2], places, boxes[:, :2])
+    np.maximum.at(holders[:, 2:], places, boxes[:, 2:])
+    return holders
 
 
 @in_place
@@ -167,13 +177,21 @@ def _find_nearest(
     entries: Keys,
     entry_of: Keys,
     buckets: NDArray[np.float64],
+    crates: NDArray[np.float64],
 ) -> None:
     for key in queries:
-        tries = 0
+        tries, home = 0, entry_of[key] // BUCKET
         # Outwards from the stroke's own entry, since near entries are near strokes and tighten the bound.
-        for turn in range(2 * len(buckets)):
-            bucket = entry_of[key] // BUCKET + (turn // 2 if turn % 2 == 0 else -1 - turn // 2)
-            if not 0 <= bucket < len(buckets) or _box_gap(boxes, key, buckets, bucket) > distances[key, -1]:
+        below, above = home - 1, home
+        while tries <= MAX_TRIES and (below >= 0 or above < len(buckets)):
+            upwards = below < 0 or (above < len(buckets) and above - home < home - below)
+            bucket = above if upwards else below
+            is_far = _box_gap(boxes, key, crates, bucket // BUCKET) > distances[key, -1]
+            if upwards:
+                above = (bucket // BUCKET + 1) * BUCKET if is_far else bucket + 1
+            else:
+                below = bucket // BUCKET * BUCKET - 1 if is_far else bucket - 1
+            if _box_gap(boxes, key, buckets, bucket) > distances[key, -1]:
                 continue
             for step in range(BUCKET):
                 entry = bucket * BUCKET + (entry_of[key] - 8 + step) % BUCKET
@@ -188,5 +206,3 @@ def _find_nearest(
                 if not is_in_order:
                     tries += 1
                     _offer(key, other, samples, boxes, sizes, neighbours, distances)
-            if tries > MAX_TRIES:
-                break

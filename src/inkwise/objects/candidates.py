@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from inkwise.geometry.arrays import Floats, Keys
+from inkwise.geometry.arrays import Floats, Keys, Places
 from inkwise.geometry.clustering import Part, agglomerate
 from inkwise.geometry.compiled import in_place
 from inkwise.network import GraphNetwork
@@ -53,12 +53,12 @@ class Candidates:
 
 
 def propose(network: GraphNetwork, keys: Keys) -> Candidates:
-    a, b, logits = network.among("object", keys)
-    scores = logits.clip(-SUREST, SUREST).astype(np.float64)
-    order, depths = _laid_out(agglomerate(np.arange(len(keys)), a, b, scores, LEVELS))
+    a, b, logits = network.among("object", keys, np.arange(len(keys), dtype=np.int32))
+    scores = logits.clip(-SUREST, SUREST)
+    order, depths = _laid_out(agglomerate(len(keys), a, b, scores, LEVELS))
     starts = depths.nonzero()[0]  # of each atom in the row, and the row's end
     cuts, laid = depths[starts], keys[order]
-    atom_of = np.empty(len(keys), np.int64)
+    atom_of = np.empty(len(keys), np.int32)
     atom_of[order] = (depths[:-1] > 0).cumsum() - 1
     pairs = _between_atoms(atom_of[a], atom_of[b], scores, len(cuts))
 
@@ -85,7 +85,7 @@ def propose(network: GraphNetwork, keys: Keys) -> Candidates:
     return Candidates(runs.tolist(), parts, features, contested)
 
 
-def _laid_out(labels: Keys) -> tuple[Keys, Keys]:
+def _laid_out(labels: Places) -> tuple[Keys, Keys]:
     """The row of strokes, and how many levels part it before each stroke and at its end."""
     levels, count = labels.shape
     clusters = labels + np.arange(levels)[:, None] * count
@@ -99,10 +99,10 @@ def _laid_out(labels: Keys) -> tuple[Keys, Keys]:
     return order, depths
 
 
-def _between_atoms(a: Keys, b: Keys, scores: Scores, count: int) -> tuple[Keys, Keys, Scores, Keys]:
+def _between_atoms(a: Places, b: Places, scores: Floats, count: int) -> tuple[Keys, Keys, Scores, Keys]:
     """Where each atom's pairs start; and for each pair the other atom, and its edges' mean and number."""
     between = (a != b).nonzero()[0]
-    a, b, scores = a[between], b[between], scores[between]
+    a, b, scores = a[between].astype(np.int64), b[between].astype(np.int64), scores[between]
     codes, pair = np.unique(np.concatenate([a * count + b, b * count + a]), return_inverse=True)
     edges = np.bincount(pair)
     means = np.bincount(pair, np.concatenate([scores, scores])) / edges

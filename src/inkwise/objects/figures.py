@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from inkwise.analysis import Group, GroupType
 from inkwise.corrections import Corrections
 from inkwise.geometry.arrays import as_keys
-from inkwise.geometry.clustering import labels_of
 from inkwise.layers import Found, Layer
 from inkwise.network import GraphNetwork
 from inkwise.objects.cropping import trimmed, with_captions, without_nesting
@@ -40,7 +39,7 @@ def update_figures(
     units += [line.strokes for line in written if is_likelier(line, 0)]
     if len(units) > 1:
         keys = as_keys([key for unit in units for key in unit])
-        parts = network.cluster("figure", keys, labels_of(keys, units), above=JOINED)
+        parts = network.cluster("figure", keys, units, above=JOINED)
         parts = corrections.apply("figure", parts, units)
     corrected = [part for part in parts if not tied.isdisjoint(part)]
     parts = [

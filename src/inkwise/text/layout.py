@@ -7,7 +7,7 @@ import numpy as np
 from inkwise.analysis import Group, GroupType
 from inkwise.corrections import Corrections
 from inkwise.geometry.arrays import as_keys
-from inkwise.geometry.clustering import Part, labels_of
+from inkwise.geometry.clustering import Part
 from inkwise.geometry.outlines import Outlines
 from inkwise.ink import Box, Kind
 from inkwise.layers import Found, Layer
@@ -42,12 +42,9 @@ def update_text(
     found_lines: list[Part] = []
     found_words: list[Part] = []
     if len(keys := as_keys(text_of(region))):
-        alone = np.arange(len(keys))
-        found_lines = corrections.apply("line", network.cluster("line", keys, alone))
+        found_lines = corrections.apply("line", network.cluster("line", keys))
         found_lines = corrections.keep_whole("word", found_lines)
-        found_words = corrections.apply(
-            "word", network.cluster("word", keys, alone, labels_of(keys, found_lines))
-        )
+        found_words = corrections.apply("word", network.cluster("word", keys, within=found_lines))
     regroup("line", region, found_lines)
     regroup("word", region, found_words)
 
@@ -58,9 +55,7 @@ def update_text(
     found_blocks = units
     if len(units) > 1:
         keys = as_keys(text_of(region))
-        found_blocks = corrections.apply(
-            "block", network.cluster("block", keys, labels_of(keys, units)), units
-        )
+        found_blocks = corrections.apply("block", network.cluster("block", keys, units), units)
     regroup("block", region, found_blocks)
 
 
