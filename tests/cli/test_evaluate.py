@@ -44,6 +44,12 @@ def test_scores_come_by_set_by_writer_and_pooled(command, report, two_sets):
     assert rows.index(["bob", "1", "0.5000"]) < rows.index(["ann", "1", "1.0000"])
 
 
+def test_hidden_copies_in_a_folder_are_not_scored(report, two_sets, write_pages):
+    write_pages("sets/.ipynb_checkpoints/a-checkpoint.jsonl", small(["text"]))
+    Path("sets/._a.jsonl").write_bytes(b"\0\5\x16\7")
+    assert list(report("sets", "--only", "text")["sets"]) == ["a", "b"]
+
+
 def test_saved_results_score_as_the_method_does(command, report, write_pages):
     write_pages("p.jsonl", {"id": "one", "split": "train"}, {"id": "two", "split": "test"})
     Path("results.jsonl").write_text(command("analyze", "p.jsonl", "--json").stdout)

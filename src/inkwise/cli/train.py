@@ -23,7 +23,7 @@ def train(
     tune: Annotated[bool, typer.Option("--tune", help="Start from the shipped stroke network.")] = False,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
-    """Trains weights on labelled pages. Run it again to resume."""
+    """Train weights on labelled pages. Run it again to resume."""
     try:
         from inkwise.training import recipes
     except ModuleNotFoundError as error:

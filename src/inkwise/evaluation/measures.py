@@ -16,26 +16,13 @@ Members: TypeAlias = frozenset[int]
 
 FIGURE_OVERLAP = 0.7
 
-MEASURES = {
-    "accuracy": "labelled strokes with the right kind",
-    "balanced": "mean of the two kinds' recalls",
-    "text_recall": "text strokes called text",
-    "drawing_recall": "drawing strokes called drawing",
-    "pen_up_accuracy": "accuracy of the kind given as each stroke was added",
-    "agreement": "strokes with the same kind as on the plain whole page",
-    "exact_lines": "true lines found with exactly their strokes, mean over pages",
-    "exact_words": "true words found with exactly their strokes, mean over pages",
-    "exact_objects": "true objects found with exactly their strokes, mean over pages",
-    "stroke_iou": "each true object's best overlap with a found one, mean over pages",
-    "top1": "exact objects of known classes whose best alternative is right",
-    "top5": "exact objects of known classes with the right name among the best five",
-    "named": "exact objects of known classes whose name is not null",
-    "name_precision": "of those names, the right ones",
-    "exact_top1": "objects of known classes that are both exact and top-1",
-    "both_ends": "exact connectors that go from and to the right objects",
-    "figure_precision": "found figures that overlap a true one by 0.7 or more",
-    "figure_recall": "true figures that overlap a found one by 0.7 or more",
-}
+# In the order of a report. docs/commands.md defines them.
+MEASURES = (
+    *("accuracy", "balanced", "text_recall", "drawing_recall", "pen_up_accuracy", "agreement"),
+    *("exact_lines", "exact_words", "exact_objects", "stroke_iou"),
+    *("top1", "top5", "named", "name_precision", "exact_top1"),
+    *("both_ends", "figure_precision", "figure_recall"),
+)
 HEADLINE = ("accuracy", "exact_lines", "exact_words", "exact_objects", "top1", "figure_recall")
 
 

@@ -86,7 +86,8 @@ def with_results(unscored: Iterable[Case], path: Path) -> Iterator[Case]:
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    return sorted(file for file in path.rglob("*") if file.name.endswith((*PAGE_FILES, ".npz")))
+    found = (file for file in path.rglob("*") if file.name.endswith((*PAGE_FILES, ".npz")))
+    return sorted(file for file in found if not any(p.startswith(".") for p in file.relative_to(path).parts))
 
 
 def _drawings(folder: Path, classes: Collection[str], split: str | None, limit: int | None) -> Iterator[Page]:

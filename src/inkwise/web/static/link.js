@@ -59,11 +59,11 @@ function tell(message) {
 }
 
 /** The ties with these ids, whole, as the service takes them. */
-function tiesNamed(wanted) {
+function tiesNamed(names) {
   const ties = new Map();
-  for (const { key, said } of wanted.size ? sheet.strokes.values() : []) {
+  for (const { key, said } of names.size ? sheet.strokes.values() : []) {
     for (const [type, tie] of Object.entries(said?.ties ?? {})) {
-      if (!wanted.has(tie)) continue;
+      if (!names.has(tie)) continue;
       if (!ties.has(tie)) ties.set(tie, { type, strokes: [], name: type === "object" ? said.name : undefined });
       ties.get(tie).strokes.push(ids.get(key));
     }
