@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from inkwise.geometry.arrays import Floats, Keys, Places, as_keys, chunks, make_room
+from inkwise.geometry.arrays import Floats, Keys, Narrow, as_keys, chunks, make_room
 from inkwise.geometry.clustering import Part, agglomerate, labels_of, parts_of
 from inkwise.geometry.features import surroundings
 from inkwise.geometry.neighbours import NEIGHBOURS, NeighbourGraph
@@ -21,7 +21,7 @@ def probability(logits: Floats) -> Floats:
 
 
 class GraphNetwork:
-    """`nodes` holds each stroke's logits and `edges` those of each of its neighbours, by key.
+    """`nodes` holds each stroke's logits by key, and `edge` gives those of each of its neighbours.
 
     One that is made for use `once` keeps nothing that only a later edit would need, which halves its memory.
     """
@@ -35,9 +35,9 @@ class GraphNetwork:
         self._once = once
         self.graph = NeighbourGraph(outlines)
         self.nodes: Floats = np.zeros((0, len(facts["nodes"])), np.float32)
-        self.edges: Floats = np.zeros((0, NEIGHBOURS, len(facts["edges"])), np.float32)
+        self._edges = np.zeros((0, NEIGHBOURS, len(facts["edges"])), np.float16)
         self._bonds: Keys = np.zeros((0, len(facts["edges"])), np.int64)  # a hash of the positive edges
-        self._places: Places = np.zeros(0, np.int32)  # scratch for `among`
+        self._places: Narrow = np.zeros(0, np.int32)  # scratch for `among`
         self._redone: Keys = np.zeros(0, np.int64)
         self._rebonded, self._turned = self._bonds > 0, self.nodes > 0
         self._drop_workings()
@@ -48,7 +48,7 @@ class GraphNetwork:
         """Applies an edit that the outlines have taken in, and any new pins. Returns the strokes it redid."""
         graph = self.graph
         keys = graph.connect(as_keys(added), as_keys(removed))
-        make_room(self, ("nodes", "edges", "_bonds", "_places", "_pins"), len(graph.alive))
+        make_room(self, ("nodes", "_edges", "_bonds", "_places", "_pins"), len(graph.alive))
         make_room(self, ("_links", "_states", "_messages"), len(graph.keys if self._once else graph.alive))
         if self._once:
             graph.freeze()
@@ -63,19 +63,21 @@ class GraphNetwork:
         signs, bonds = self.nodes[keys] > 0, self._bonds[keys]
         for chunk in chunks(keys):
             self.nodes[chunk], edges = self._decode(**self._inputs(len(self._layers), chunk))
-            self.edges[chunk] = edges
-            self._bonds[chunk] = (np.square(graph.neighbours[chunk, None] + 977) @ (edges > 0))[:, 0]
-        self._redone, self._rebonded = keys, bonds != self._bonds[keys]
-        self._turned = signs != (self.nodes[keys] > 0)
+            self._edges[chunk] = edges
+            self._bonds[chunk] = (np.square(graph.neighbours[chunk, None] + np.int64(977)) @ (edges > 0))[
+                :, 0
+            ]
         if self._once:
             self._drop_workings()
+        self._redone, self._rebonded = keys, bonds != self._bonds[keys]
+        self._turned = signs != (self.nodes[keys] > 0)
         return keys
 
     def node(self, name: str) -> Floats:
         return self.nodes[:, self.facts["nodes"].index(name)]
 
-    def edge(self, level: str) -> Floats:
-        return self.edges[..., self.facts["edges"].index(level)]
+    def edge(self, level: str, keys: Keys) -> Floats:
+        return self._edges[keys, :, self.facts["edges"].index(level)].astype(np.float32)
 
     def turned(self, name: str) -> set[int]:
         """The strokes for which the last update changed the sign of that logit."""
@@ -88,17 +90,19 @@ class GraphNetwork:
     def partners(self, level: str, strokes: set[int], above: float = 0) -> set[int]:
         """The strokes, and the neighbours that they are bound to."""
         keys = as_keys(strokes)
-        keys = keys[self.graph.alive[keys]]
-        return strokes.union(self.graph.neighbours[keys][self.edge(level)[keys] > above].tolist())
+        found = set(strokes)
+        for chunk in chunks(keys[self.graph.alive[keys]]):
+            found.update(self.graph.neighbours[chunk][self.edge(level, chunk) > above].tolist())
+        return found
 
-    def among(self, level: str, keys: Keys, units: Places) -> tuple[Places, Places, Floats]:
+    def among(self, level: str, keys: Keys, units: Narrow) -> tuple[Narrow, Narrow, Floats]:
         """The edges among the keys that run between two of their `units`: both units, and the logits."""
         self._places[keys] = units + 1
         others = self._places.take(self.graph.neighbours[keys]) - 1
         self._places[keys] = 0
         own = units.repeat(NEIGHBOURS).reshape(others.shape)
         wanted = (others >= 0) & (others != own)
-        return own[wanted], others[wanted], self.edge(level)[keys][wanted]
+        return own[wanted], others[wanted], self.edge(level, keys)[wanted]
 
     def cluster(
         self,
@@ -126,7 +130,7 @@ class GraphNetwork:
         self._states = np.zeros((0, 1 if self._once else stages, facts["width"]), np.float16)
         self._messages = np.zeros((0, 2 if self._once else stages, facts["message_width"]), np.float16)
 
-    def _rows(self, keys: Keys) -> Keys:
+    def _rows(self, keys: Keys | Narrow) -> Keys | Narrow:
         """Where their workings are. With no edit to come, none need be set aside for another graph's keys."""
         return self.graph.ranks[keys] if self._once else keys
 

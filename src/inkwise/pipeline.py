@@ -48,7 +48,7 @@ class Pipeline:
             raise InkError(f"the default method has no options, but {', '.join(options)} was given")
         else:
             segmenter = NetworkSegmenter(self._outlines, weights, once)
-        self.corrections = corrections
+        self._once, self.corrections = once, corrections
         self.strokes: dict[int, Stroke] = {}
         self.layers = {level: Layer() for level in KIND_OF_LEVEL}
         self.kinds = Kinds(self._outlines, corrections, only, separator, weights, once)
@@ -69,11 +69,13 @@ class Pipeline:
         touched = set(touched)
         if not added and not removed and not touched:
             return []
-        self._outlines.trace({key: stroke.points for key, stroke in added.items()})
+        self._outlines.trace(list(added), [stroke.points for stroke in added.values()])
         news, flipped = self.kinds.update(self.strokes, added, removed, touched)
         edited = flipped.union(removed, touched)
         update_text(self.layers, self.kinds.network, self.kinds.of, self.corrections, edited)
         self._objects.update(self.strokes, removed, flipped, touched)
+        if self._once:
+            del self._objects, self._outlines.shapes
         update_links(self.layers, self.kinds.network.graph)
         update_figures(self.layers, self.kinds.network, self.corrections, edited)
         return news

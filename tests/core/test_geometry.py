@@ -18,11 +18,12 @@ def lines(*corners):
 
 
 def samples_of(strokes):
-    return Outlines(dict(enumerate(strokes))).samples[: len(strokes)]
+    return Outlines(strokes).samples[: len(strokes)]
 
 
 def graph_of(strokes, keys):
-    graph = NeighbourGraph(Outlines(dict(zip(keys.tolist(), strokes, strict=True))))
+    graph = NeighbourGraph(Outlines())
+    graph.outlines.trace(keys, strokes)
     graph.connect(keys, keys[:0])
     return graph
 
@@ -56,7 +57,7 @@ def test_an_edited_graph_equals_one_built_at_once():
         removed = [key] if strokes.pop(key, None) is not None else []
         added = [] if removed and rng.random() < 0.5 else [key]
         strokes |= {key: rng.random(2) * 30 + rng.random((4, 2)) * rng.choice((1, 1, 9)) for key in added}
-        graph.outlines.trace({key: strokes[key] for key in added})
+        graph.outlines.trace(added, [strokes[key] for key in added])
         graph.connect(np.array(added, int), np.array(removed, int))
     keys = np.array(sorted(strokes))
     assert (graph.neighbours[keys] == graph_of([strokes[key] for key in keys], keys).neighbours[keys]).all()

@@ -1,14 +1,15 @@
 """Arrays with a row for each stroke, indexed by the stroke's key."""
 
-from collections.abc import Collection, Iterator
-from typing import Any, TypeAlias
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 Keys: TypeAlias = NDArray[np.int64]
-Places: TypeAlias = NDArray[np.int32]  # in some list of strokes or groups; narrow, as each edge has two
+Narrow: TypeAlias = NDArray[np.int32]  # keys or places in a list, where there is one for every edge
 Floats: TypeAlias = NDArray[np.float32]
+Rows = TypeVar("Rows", bound=Keys | Sequence[Any])
 
 CHUNK = 256  # strokes at a time, which keeps the work inside the processor's cache
 
@@ -20,8 +21,8 @@ def as_keys(keys: Collection[int]) -> Keys:
     return array
 
 
-def chunks(keys: Keys) -> Iterator[Keys]:
-    return (keys[start : start + CHUNK] for start in range(0, len(keys), CHUNK))
+def chunks(rows: Rows, size: int = CHUNK) -> Iterator[Rows]:
+    return (cast(Rows, rows[start : start + size]) for start in range(0, len(rows), size))
 
 
 def make_room(owner: object, names: Collection[str], rows: int) -> None:

@@ -6,13 +6,13 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from inkwise.geometry.arrays import Floats, Keys, Places
+from inkwise.geometry.arrays import Floats, Keys, Narrow
 from inkwise.geometry.compiled import in_place
 
 Part = tuple[int, ...]  # the keys of a group's strokes, ascending
 
 
-def agglomerate(count: int, a: Places, b: Places, scores: Floats, levels: Sequence[float]) -> Places:
+def agglomerate(count: int, a: Narrow, b: Narrow, scores: Floats, levels: Sequence[float]) -> Narrow:
     """Average linkage over that many nodes, along edges from `a` to `b`.
 
     Returns a row of labels for each of the falling `levels`: clusters join while the mean score of the edges
@@ -40,7 +40,7 @@ def distinct(parts: Iterable[Part | None]) -> list[Part]:
     return list({part[0]: part for part in parts if part}.values())
 
 
-def labels_of(keys: Keys, parts: Sequence[Part]) -> Places:
+def labels_of(keys: Keys, parts: Sequence[Part]) -> Narrow:
     """For each of the sorted keys, the number of the part that holds it."""
     labels = np.empty(len(keys), np.int32)
     members = np.fromiter(chain.from_iterable(parts), np.int64)
@@ -53,14 +53,14 @@ RING, SIZE, REFUSED, FIRST_END = range(4)  # the rows of `nodes`
 
 @in_place
 def _join(
-    a: Places,
-    b: Places,
+    a: Narrow,
+    b: Narrow,
     scores: Floats,
-    strongest: Places,
+    strongest: Narrow,
     levels: NDArray[np.float64],
-    nodes: Places,
-    next_end: Places,
-    labels: Places,
+    nodes: Narrow,
+    next_end: Narrow,
+    labels: Narrow,
 ) -> None:
     # A cluster is a ring of nodes and a linked list of the ends of its edges, two to an edge.
     for node in range(nodes.shape[1]):

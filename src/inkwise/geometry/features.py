@@ -8,7 +8,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from inkwise.geometry.arrays import Floats, Keys
+from inkwise.geometry.arrays import Floats, Keys, Narrow
 from inkwise.geometry.compiled import in_place
 from inkwise.geometry.gaps import CLEARLY, point_gap, stroke_gap
 from inkwise.geometry.neighbours import NEIGHBOURS, NeighbourGraph
@@ -37,7 +37,7 @@ def surroundings(graph: NeighbourGraph, keys: Keys) -> tuple[Floats, Floats]:
 @in_place
 def _describe_edges(
     keys: Keys,
-    neighbours: Keys,
+    neighbours: Narrow,
     ranks: Keys,
     samples: Points,
     boxes: NDArray[np.float64],

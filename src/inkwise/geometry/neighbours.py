@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from inkwise.geometry.arrays import Keys, make_room
+from inkwise.geometry.arrays import Keys, Narrow, chunks, make_room
 from inkwise.geometry.compiled import in_place
 from inkwise.geometry.gaps import CLEARLY, stroke_gap
 from inkwise.geometry.outlines import Outlines
@@ -26,7 +26,7 @@ class NeighbourGraph:
     def __init__(self, outlines: Outlines) -> None:
         self.outlines = outlines
         self.alive: NDArray[np.bool_] = np.zeros(0, np.bool_)
-        self.neighbours: Keys = np.zeros((0, NEIGHBOURS), np.int64)
+        self.neighbours: Narrow = np.zeros((0, NEIGHBOURS), np.int32)
         self.ranks: Keys = np.zeros(0, np.int64)  # places in the drawing order
         self.keys: Keys = np.zeros(0, np.int64)
         self._distances: NDArray[np.float64] = np.zeros((0, NEIGHBOURS))  # to the neighbours on the page
@@ -57,16 +57,14 @@ class NeighbourGraph:
             places = self.keys.searchsorted(np.concatenate([added, removed]))
             asked[self.keys.take(places[:, None] + np.arange(-2, 3), mode="clip")] = True
             _offer_to_all(self.keys[~asked[self.keys]], added, *lists, changed)
-        queries = asked.nonzero()[0]
-        before = self.neighbours[queries]
-        places = self.ranks[queries, None] + ORDER_STEPS
-        exists = (places >= 0) & (places < len(self.keys))
-        self.neighbours[queries], self._distances[queries] = queries[:, None], np.inf
-        self.neighbours[queries, :IN_ORDER] = np.where(
-            exists, self.keys.take(places, mode="clip"), queries[:, None]
-        )
-        _find_nearest(queries, *lists, self._entries, self._entry_of, self._buckets, self._crates)
-        changed[queries] |= (self.neighbours[queries] != before).any(axis=1)
+        for queries in chunks(asked.nonzero()[0]):
+            before, places = self.neighbours[queries], self.ranks[queries, None] + ORDER_STEPS
+            exists = (places >= 0) & (places < len(self.keys))
+            self.neighbours[queries], self._distances[queries] = queries[:, None], np.inf
+            in_order = np.where(exists, self.keys.take(places, mode="clip"), queries[:, None])
+            self.neighbours[queries, :IN_ORDER] = in_order
+            _find_nearest(queries, *lists, self._entries, self._entry_of, self._buckets, self._crates)
+            changed[queries] |= (self.neighbours[queries] != before).any(axis=1)
         return changed.nonzero()[0]
 
     def freeze(self) -> None:
@@ -117,7 +115,9 @@ def _box_gap(boxes: NDArray[np.float64], i: int, others: NDArray[np.float64], j:
 
 
 @in_place
-def _mark_readers(keys: Keys, neighbours: Keys, marked: NDArray[np.bool_], found: NDArray[np.bool_]) -> None:
+def _mark_readers(
+    keys: Keys, neighbours: Narrow, marked: NDArray[np.bool_], found: NDArray[np.bool_]
+) -> None:
     for key in keys:
         reads = found[key]
         for slot in range(NEIGHBOURS):
@@ -132,7 +132,7 @@ def _offer(
     samples: Points,
     boxes: NDArray[np.float64],
     sizes: NDArray[np.float64],
-    neighbours: Keys,
+    neighbours: Narrow,
     distances: NDArray[np.float64],
 ) -> bool:
     """Puts `other` among the key's neighbours on the page, if it is nearer than one of them."""
@@ -156,7 +156,7 @@ def _offer_to_all(
     samples: Points,
     boxes: NDArray[np.float64],
     sizes: NDArray[np.float64],
-    neighbours: Keys,
+    neighbours: Narrow,
     distances: NDArray[np.float64],
     changed: NDArray[np.bool_],
 ) -> None:
@@ -172,7 +172,7 @@ def _find_nearest(
     samples: Points,
     boxes: NDArray[np.float64],
     sizes: NDArray[np.float64],
-    neighbours: Keys,
+    neighbours: Narrow,
     distances: NDArray[np.float64],
     entries: Keys,
     entry_of: Keys,

@@ -1,11 +1,11 @@
 """What is known of each stroke from its own points. Both graphs, and all grouping, read it from here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from inkwise.geometry.arrays import Floats, as_keys, chunks, make_room
+from inkwise.geometry.arrays import Floats, chunks, make_room
 from inkwise.geometry.polylines import boxes_of, pack, resample_all
 from inkwise.ink import Box, Points, union_box
 
@@ -16,24 +16,24 @@ TINY = 1e-100
 
 
 class Outlines:
-    def __init__(self, lines: Mapping[int, Points] | None = None) -> None:
+    def __init__(self, lines: Sequence[Points] = ()) -> None:
         self.samples: Points = np.zeros((0, SAMPLES, 2))  # evenly spaced
         self.boxes: NDArray[np.float64] = np.zeros((0, 4))
         self.sizes: NDArray[np.float64] = np.zeros(0)  # the box's diagonal
         self.shapes: NDArray[np.float16] = np.zeros((0, SHAPE_FEATURES), np.float16)
-        self.trace(lines or {})
+        self.trace(range(len(lines)), lines)
 
-    def trace(self, lines: Mapping[int, Points]) -> None:
+    def trace(self, keys: Sequence[int], lines: Sequence[Points]) -> None:
         """Takes in strokes that are new or have new points."""
-        make_room(self, ("samples", "boxes", "sizes", "shapes"), max(lines, default=-1) + 1)
-        for keys in chunks(as_keys(lines)):
-            points, starts = pack([lines[key] for key in keys.tolist()])
+        make_room(self, ("samples", "boxes", "sizes", "shapes"), max(keys, default=-1) + 1)
+        for rows, some in zip(chunks(np.array(keys, np.int64)), chunks(lines), strict=True):
+            points, starts = pack(some)
             fine, boxes = resample_all(points, starts, 2 * SAMPLES - 1), boxes_of(points, starts)
             extent = boxes[:, 2:] - boxes[:, :2]
             size = np.hypot(extent[:, :1], extent[:, 1:])
-            self.samples[keys], self.boxes[keys], self.sizes[keys] = fine[:, ::2], boxes, size[:, 0]
+            self.samples[rows], self.boxes[rows], self.sizes[rows] = fine[:, ::2], boxes, size[:, 0]
             centred = fine - (boxes[:, None, :2] + extent[:, None] / 2)
-            self.shapes[keys] = _shapes(centred / (size[..., None] + TINY), extent / (size + TINY))
+            self.shapes[rows] = _shapes(centred / (size[..., None] + TINY), extent / (size + TINY))
 
     def box(self, keys: Sequence[int]) -> Box:
         boxes = self.boxes.take(keys, axis=0)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from inkwise.geometry.arrays import Floats
+from inkwise.geometry.arrays import Floats, chunks
 from inkwise.geometry.raster import rasterize
 from inkwise.ink import Points
 from inkwise.weights import Model, load
@@ -16,7 +16,7 @@ BATCH = 32
 
 def look(model: Model, drawings: Sequence[Sequence[Points]]) -> Floats:
     """A network's output for the raster of each drawing."""
-    batches = (drawings[start : start + BATCH] for start in range(0, len(drawings), BATCH))
+    batches = chunks(drawings, BATCH)
     return np.concatenate([model(images=rasterize(batch, model.facts["side"]))[0] for batch in batches])
 
 

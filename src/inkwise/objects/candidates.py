@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from inkwise.geometry.arrays import Floats, Keys, Places
+from inkwise.geometry.arrays import Floats, Keys, Narrow
 from inkwise.geometry.clustering import Part, agglomerate
 from inkwise.geometry.compiled import in_place
 from inkwise.network import GraphNetwork
@@ -85,7 +85,7 @@ def propose(network: GraphNetwork, keys: Keys) -> Candidates:
     return Candidates(runs.tolist(), parts, features, contested)
 
 
-def _laid_out(labels: Places) -> tuple[Keys, Keys]:
+def _laid_out(labels: Narrow) -> tuple[Keys, Keys]:
     """The row of strokes, and how many levels part it before each stroke and at its end."""
     levels, count = labels.shape
     clusters = labels + np.arange(levels)[:, None] * count
@@ -99,7 +99,7 @@ def _laid_out(labels: Places) -> tuple[Keys, Keys]:
     return order, depths
 
 
-def _between_atoms(a: Places, b: Places, scores: Floats, count: int) -> tuple[Keys, Keys, Scores, Keys]:
+def _between_atoms(a: Narrow, b: Narrow, scores: Floats, count: int) -> tuple[Keys, Keys, Scores, Keys]:
     """Where each atom's pairs start; and for each pair the other atom, and its edges' mean and number."""
     between = (a != b).nonzero()[0]
     a, b, scores = a[between].astype(np.int64), b[between].astype(np.int64), scores[between]

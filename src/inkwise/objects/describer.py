@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from inkwise.analysis import Alternatives, Category
+from inkwise.geometry.arrays import chunks
 from inkwise.geometry.clustering import Part
 from inkwise.ink import Stroke
 from inkwise.knowledge.aliases import canonical
@@ -45,8 +46,8 @@ class Describer:
         return Namer(self._knowledge.words)
 
     def see(self, parts: Iterable[Part], strokes: Mapping[int, Stroke]) -> None:
-        """Asks the knowledge base about the parts that are new, all at once."""
-        if unseen := [part for part in parts if part not in self._sights]:
+        """Asks the knowledge base about the parts that are new, many at a time."""
+        for unseen in chunks([part for part in parts if part not in self._sights]):
             drawings = [[strokes[key].points for key in part] for part in unseen]
             for part, lines, words in zip(
                 unseen, drawings, self._knowledge.distributions(drawings), strict=True

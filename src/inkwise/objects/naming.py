@@ -47,7 +47,7 @@ class Namer:
 
     def merged(self, distribution: np.ndarray) -> np.ndarray:
         """A distribution over words as one over names, with aliases added up."""
-        return np.bincount(self._name_of_word, distribution, len(self.names))
+        return np.bincount(self._name_of_word, distribution, len(self.names)).astype(np.float32)
 
     def in_context(
         self, chances: np.ndarray, box: Box, company: Sequence[tuple[np.ndarray, Box]]

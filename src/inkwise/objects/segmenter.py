@@ -59,13 +59,9 @@ class NetworkSegmenter:
     def _discontented(self) -> set[int]:
         """The strokes with new partners whose edges now disagree with the object that they are in."""
         network, part_of = self.network, self._part_of.get
-        keys = list(network.rebonded("object") & self._part_of.keys())
-        rows = zip(
-            keys,
-            network.graph.neighbours[keys].tolist(),
-            (network.edge("object")[keys] > 0).tolist(),
-            strict=True,
-        )
+        keys = as_keys(network.rebonded("object") & self._part_of.keys())
+        columns = keys, network.graph.neighbours[keys], network.edge("object", keys) > 0
+        rows = zip(*(column.tolist() for column in columns), strict=True)
         return {
             key
             for key, others, bonds in rows

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping
+from itertools import chain
 
 import numpy as np
 
@@ -51,15 +52,15 @@ class Kinds:
             verdicts = self._separator.update(added, removed)
             touched = touched | verdicts.keys()
             self._separated |= verdicts
-        pins: dict[int, Kind | None] = {}
-        for key in touched | added.keys():
+        # A stroke that was replaced or touched may have lost its pin.
+        pins: dict[int, Kind | None] = dict.fromkeys(touched.union(added.keys() & removed))
+        for key in chain(touched, added):
             kind = self._corrections.pins.get(key) or ("drawing" if strokes[key].is_shape else self._only)
             settled = float(kind == "text") if kind else self._separated.get(key)
             if settled is None:
                 self._settled.pop(key, None)
             else:
-                self._settled[key] = settled
-            pins[key] = None if settled is None else _kind(settled)
+                self._settled[key], pins[key] = settled, _kind(settled)
         redone = self.network.update(added, removed, pins)
         if touched:
             redone = self.network.graph.readers(as_keys(touched), redone)
@@ -84,7 +85,7 @@ class Kinds:
             # Users pin where the network is wrong. Training seldom shows that, so it listens too little.
             around = network.graph.neighbours[keys]
             votes = np.reshape([VOTES[pins.get(key)] for key in around.ravel().tolist()], around.shape)
-            logits += PIN_PULL * (votes * probability(network.edge("word")[keys])).sum(axis=1).clip(-1, 1)
+            logits += PIN_PULL * (votes * probability(network.edge("word", keys))).sum(axis=1).clip(-1, 1)
         return probability(logits / network.facts["temperature"])
 
 

@@ -68,7 +68,7 @@ def train_candidates(corpus: Corpus, out: Path, steps: int, seed: int) -> None:
         sketch = drawing_page(Pen(np.random.default_rng([seed, 3, number])), corpus)
         if (sketch.labels[:, Column.OBJECT] < 0).any():
             return []
-        outlines, keys = Outlines(dict(enumerate(sketch.lines))), np.arange(len(sketch))
+        outlines, keys = Outlines(sketch.lines), np.arange(len(sketch))
         network = GraphNetwork("objects", outlines, out, once=True)
         network.update(range(len(sketch)), removed=(), pins={})
         candidates, lines = propose(network, keys), list(outlines.samples[keys].astype(np.float32))

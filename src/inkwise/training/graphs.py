@@ -96,7 +96,7 @@ def _batches(make: Callable[[Pen], Sketch], seed: int, steps: int, fresh: int) -
     @lru_cache(2 * SHELF)
     def page(number: int) -> tuple[np.ndarray, ...]:
         sketch = make(Pen(np.random.default_rng([seed, 1, number])))
-        graph, keys = NeighbourGraph(Outlines(dict(enumerate(sketch.lines)))), np.arange(len(sketch))
+        graph, keys = NeighbourGraph(Outlines(sketch.lines)), np.arange(len(sketch))
         graph.connect(keys, keys[:0])
         nodes, edges = surroundings(graph, keys)
         nodes = np.hstack([nodes, np.zeros((len(keys), 2))]).astype(np.float16)
