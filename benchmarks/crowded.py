@@ -3,8 +3,9 @@
 from collections import defaultdict
 
 import inkwise
-from benchmarks.harness import Bench, percentile, timed, warm_up
+from benchmarks.harness import Bench, percentile, timed
 from inkwise.ink import Stroke
+from inkwise.web.jobs import warm_up
 
 
 def run(bench: Bench) -> None:
@@ -25,7 +26,7 @@ def run(bench: Bench) -> None:
 
 
 def _edit_times(strokes: list[Stroke], chosen: range, method: str) -> dict[str, float]:
-    warm_up(method=method)
+    warm_up({"method": method})
     live = inkwise.Analyzer(method=method)
     ids = live.edit(add=strokes).added
     times = defaultdict(list)

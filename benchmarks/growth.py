@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 import inkwise
-from benchmarks.harness import Bench, timed, warm_up
+from benchmarks.harness import Bench, timed
 from inkwise.ink import Stroke
+from inkwise.web.jobs import warm_up
 
 
 def run(bench: Bench) -> None:
@@ -43,7 +44,7 @@ def _hatching(strokes: int) -> list[Stroke]:
 
 def _time_once(data: str, ink: str, count: str, method: str) -> float:
     strokes = Bench(Path(data), Path()).canvas(int(count)) if ink == "notes" else _hatching(int(count))
-    warm_up(method=method)
+    warm_up({"method": method})
     return timed(inkwise.analyze, strokes, method=method)
 
 

@@ -14,7 +14,6 @@ from typing import Any
 
 import numpy as np
 
-import inkwise
 from inkwise.formats.pages import iter_pages
 from inkwise.geometry.polylines import bounds
 from inkwise.ink import Page, Stroke
@@ -106,16 +105,6 @@ def up_to(strokes: int, pages: Iterable[Page]) -> list[Page]:
             chosen.append(Page(page.strokes[:strokes]))
             strokes -= len(page.strokes)
     return chosen
-
-
-def warm_up(**settings: Any) -> None:
-    """Loads the weights and the compiled loops, which the `commands` section times."""
-    from inkwise.example import example_page
-
-    strokes = example_page().strokes
-    live = inkwise.Analyzer(**settings)
-    live.edit(add=strokes[:-1])
-    live.remove(*live.add(strokes[-1]).added)
 
 
 @cache

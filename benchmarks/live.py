@@ -3,8 +3,9 @@
 from typing import Any
 
 import inkwise
-from benchmarks.harness import Bench, percentile, timed, up_to, warm_up
+from benchmarks.harness import Bench, percentile, timed, up_to
 from inkwise.ink import Page
+from inkwise.web.jobs import warm_up
 
 
 def run(bench: Bench) -> None:
@@ -27,7 +28,7 @@ def run(bench: Bench) -> None:
 
 
 def _add_times(pages: list[Page], **settings: Any) -> list[float]:
-    warm_up(**settings)
+    warm_up(settings)
     times = []
     for page in pages:
         live = inkwise.Analyzer(**settings)

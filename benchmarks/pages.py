@@ -1,7 +1,8 @@
 """`inkwise.analyze` on whole pages."""
 
 import inkwise
-from benchmarks.harness import METHODS, Bench, timed, up_to, warm_up
+from benchmarks.harness import METHODS, Bench, timed, up_to
+from inkwise.web.jobs import warm_up
 
 # Slides that are in no labelled set, so that nothing was tuned to them.
 UNLABELLED = "files/inkml/sac__Whiteboard.inkparts.pptx"
@@ -18,7 +19,7 @@ def run(bench: Bench) -> None:
         "scenes": (up_to(int(600 * share), bench.pages("scenes-friss", "train")[::7]), ""),
     }
     for method in METHODS:
-        warm_up(method=method)
+        warm_up({"method": method})
     for name, (pages, target) in inputs.items():
         strokes = sum(len(page.strokes) for page in pages)
         ours, paper = (

@@ -115,3 +115,10 @@ def test_every_real_xournal_file_is_analysed(command, shared):
     done = command("analyze", *files, "--json", "-j", 1)
     assert done.returncode == 0
     assert {json.loads(line)["source"] for line in done.stdout.splitlines()} == set(map(str, files))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_name_that_is_not_utf8_is_spelt_out_in_pages(command, write_pages):
+    write_pages("caf\udce9.jsonl", DOT)
+    command("analyze", "caf\udce9.jsonl", "-o", "out.jsonl")
+    assert json.loads(Path("out.jsonl").read_text())["source"] == "caf\\udce9.jsonl"

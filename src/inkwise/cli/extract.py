@@ -1,6 +1,7 @@
 """`inkwise extract`."""
 
 import json
+import operator
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import partial
@@ -57,10 +58,18 @@ def extract(
     job = partial(_cut, group_type=group_type, ending=f".{form}", settings=settings)
     # An earlier run's strokes may lie in a folder that is being searched.
     sources = [s for s in find_files(paths) if s.is_named or not _is_output(s.path, out)]
-    files = each_file(job, sources, jobs)
-    entries = list(_write((named for _, named in files), out, force))
-    write_whole(out / LIST, ("[" + ",".join(f"\n{entry}" for entry in entries) + "\n]\n").encode(), force)
-    note(f"Wrote {counted(len(entries), group_type)} in {out}")
+    files = each_file(job, sources, jobs, operator.ior)
+    count = 0
+
+    def listed() -> Iterator[bytes]:
+        nonlocal count
+        yield b"["
+        for count, entry in enumerate(_write((named for _, named in files), out, force), 1):
+            yield f"{',' * (count > 1)}\n{entry}".encode()
+        yield b"\n]\n"
+
+    write_whole(out / LIST, listed(), force)
+    note(f"Wrote {counted(count, group_type)} in {out}")
     files.finish()
 
 
@@ -74,7 +83,7 @@ def _cut(source: "Source", group_type: str, ending: str, settings: "Settings") -
 
     return {
         source.output_name(page.number, f"-{group_type}{number:03}{ending}"): cutting
-        for page in inkwise.read(source.path).pages
+        for page in source.pages()
         for number, cutting in enumerate(cuttings(inkwise.analyze(page, **settings), group_type, ending), 1)
     }
 

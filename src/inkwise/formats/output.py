@@ -34,6 +34,8 @@ def write_whole(path: str | os.PathLike[str], data: bytes | Iterable[bytes], for
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
+    except BrokenPipeError:  # met while making the data, and no fault of the file
+        raise
     except OSError as error:
         raise InkError(f"{path}: cannot be written: {error.strerror}") from None
     finally:

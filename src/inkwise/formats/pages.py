@@ -69,7 +69,8 @@ def page_from_dict(fields: Any) -> Page:
 
 def page_to_dict(page: Page, analysis: Analysis | None = None) -> dict[str, Any]:
     """The page as the format has it, labelled by `analysis` if given and else by its own labels."""
-    fields = {"version": PAGE_VERSION, "source": page.source, "page": page.number, **page.meta}
+    source = page.source and page.source.encode(errors="backslashreplace").decode()  # names need not be UTF-8
+    fields = {"version": PAGE_VERSION, "source": source, "page": page.number, **page.meta}
     fields |= {"size": page.size and list(page.size), "strokes": [_stroke_to_dict(s) for s in page.strokes]}
     if analysis is not None:
         fields |= {key: value for key, value in analysis.to_dict().items() if key not in fields}
