@@ -1,7 +1,7 @@
 """What the user has said about kinds, groups and names, which no later stroke may undo."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 
 import msgspec
 
@@ -33,8 +33,8 @@ class Corrections(msgspec.Struct):
             self.names[self.last_tie] = name
 
     def name_of(self, strokes: Iterable[int]) -> str | None:
-        ties = self.ties.get("object", {})
-        return next((self.names[ties[key]] for key in strokes if ties.get(key) in self.names), None)
+        ties = map(self.ties.get("object", {}).get, strokes if self.names else ())
+        return next((self.names[tie] for tie in ties if tie in self.names), None)
 
     def forget(self, key: int) -> None:
         self.pins.pop(key, None)
@@ -49,6 +49,9 @@ class Corrections(msgspec.Struct):
             level: {renumbered[key]: tie for key, tie in ties.items()} for level, ties in saved.ties.items()
         }
         self.names, self.last_tie = saved.names, saved.last_tie
+
+    def tied(self, level: GroupType) -> Set[int]:
+        return self.ties.get(level, {}).keys()
 
     def tied_to(self, level: GroupType, strokes: set[int]) -> set[int]:
         """The strokes, and all that share a tie with one of them."""

@@ -1,8 +1,11 @@
 """The groups of one type on a page, with a journal of what changed."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from itertools import repeat
 
 from inkwise.analysis import Group
+from inkwise.geometry.clustering import Part
+from inkwise.regions import LARGE
 
 Found = Group[int]
 """A group inside the pipeline: `strokes` are keys, and a link is the key of a stroke of that object."""
@@ -24,6 +27,9 @@ class Layer:
         """The groups that hold any of the strokes."""
         return list({group.strokes[0]: group for group in map(self.owner.get, keys) if group}.values())
 
+    def part_of(self, key: int) -> Part | None:
+        return group.strokes if (group := self.owner.get(key)) else None
+
     def linking_to(self, keys: Iterable[int]) -> list[Found]:
         return self.holding(first for key in keys for first in self._linked_from.get(key, ()))
 
@@ -31,20 +37,24 @@ class Layer:
         """The strokes together with the rest of their groups."""
         return keys.union(*(group.strokes for group in self.holding(keys)))
 
-    def replace(self, region: Iterable[int], groups: list[Found]) -> None:
-        """Drops every group that holds a stroke of the region, and adds `groups`."""
+    def replace(self, region: Collection[int], groups: list[Found]) -> None:
+        """Drops every group that holds a stroke of the region, and adds `groups`.
+
+        Any stroke that is left without a group must be in the region.
+        """
         fresh = {group.strokes[0]: group for group in groups}
         for old in self.holding(region):
             first = old.strokes[0]
             if fresh.get(first) == old:
                 del fresh[first]
                 continue
-            for key in old.strokes:
-                del self.owner[key]
+            for key in old.strokes if len(old.strokes) <= LARGE else region:
+                if self.owner.get(key) is old:
+                    del self.owner[key]
             if self.found.pop(first, None) is None:
                 self.lost[first] = old
         for group in fresh.values():
-            self.owner.update(dict.fromkeys(group.strokes, group))
+            self.owner.update(zip(group.strokes, repeat(group)))
             for link in LINKS:
                 if (target := getattr(group, link)) is not None:
                     self._linked_from.setdefault(target, set()).add(group.strokes[0])
@@ -55,17 +65,22 @@ class Layer:
         if groups:
             self.replace([group.strokes[0] for group in groups], groups)
 
-    def same(self, strokes: tuple[int, ...]) -> Found | None:
+    def same(self, strokes: Part) -> Found | None:
         """The group with exactly these strokes, if there is one."""
         group = self.owner.get(strokes[0])
         return group if group is not None and group.strokes == strokes else None
 
     def changed(self) -> set[int]:
-        """The strokes of every group that came, went, moved or changed category."""
+        """The strokes of every group that came, went, moved or changed category.
+
+        Of a large group that stays, they are only those that it gained or lost.
+        """
         changed: set[int] = set()
         for first in self.lost.keys() | self.found.keys():
             old, new = self.lost.get(first), self.found.get(first)
-            if not (old and new and _footprint(old) == _footprint(new)):
+            if old and new and len(old.strokes) > LARGE and old.category == new.category:
+                changed.update(set(old.strokes).symmetric_difference(new.strokes))
+            elif not (old and new and _footprint(old) == _footprint(new)):
                 changed.update(old.strokes if old else (), new.strokes if new else ())
         return changed
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import chain, filterfalse, repeat
 from typing import Any
 
 from inkwise.analysis import Group, GroupType
@@ -34,14 +35,14 @@ class Ledger:
         stale: list[Found] = []
         for level, layer in layers.items():
             before = self.ids[level]
-            old = [before[first] for first in layer.lost]
+            old = {before[first]: group.strokes for first, group in layer.lost.items()}
             inherited = self._inherit(layer.found, before)
-            gone += sorted(set(old).difference(inherited.values()))
-            moved = []
+            gone += sorted(old.keys() - inherited.values())
+            moved: list[tuple[int, str]] = []
             for first, group in layer.found.items():
                 group_id = inherited.get(first) or self._new_id(level)
-                moved += [(key, group_id) for key in group.strokes if before.get(key) != group_id]
-            left = [key for group in layer.lost.values() for key in group.strokes if key not in layer.owner]
+                moved += zip(sorted(set(group.strokes).difference(old.get(group_id, ()))), repeat(group_id))
+            left = list(filterfalse(layer.owner.__contains__, chain.from_iterable(old.values())))
             for key in left:
                 del before[key]
             before.update(moved)

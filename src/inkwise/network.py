@@ -88,10 +88,9 @@ class GraphNetwork:
         return set(self._redone[self._rebonded[:, self.facts["edges"].index(level)]].tolist())
 
     def partners(self, level: str, strokes: set[int], above: float = 0) -> set[int]:
-        """The strokes, and the neighbours that they are bound to."""
-        keys = as_keys(strokes)
+        """The strokes, and the neighbours that they are bound to, or were when they were removed."""
         found = set(strokes)
-        for chunk in chunks(keys[self.graph.alive[keys]]):
+        for chunk in chunks(as_keys(strokes)):
             found.update(self.graph.neighbours[chunk][self.edge(level, chunk) > above].tolist())
         return found
 

@@ -5,6 +5,8 @@ import pytest
 
 import inkwise
 from inkwise.example import example_page
+from inkwise.network import GraphNetwork
+from inkwise.regions import LARGE
 
 PAGE = example_page()
 LINES = [stroke.points for stroke in PAGE.strokes]
@@ -78,7 +80,10 @@ def test_stroke_by_stroke_ends_where_the_whole_page_does():
 
 
 @pytest.mark.parametrize(("method", "seed"), [("default", 0), ("default", 1), ("default", 2), ("paper", 3)])
-def test_changes_mirror_any_run_of_edits(method, seed):
+@pytest.mark.parametrize("large", [None, 4])
+def test_changes_mirror_any_run_of_edits(method, seed, large, monkeypatch):
+    for module in ("regions", "layers", "objects.figures") if large else ():
+        monkeypatch.setattr(f"inkwise.{module}.LARGE", large)
     rng, live, mirror = np.random.default_rng(seed), inkwise.Analyzer(method=method), Mirror()
     mirror.apply(live.edit(add=LINES[70:]))
     for _ in range(70):
@@ -211,3 +216,36 @@ def test_a_version_1_state_opens():
 def test_a_bad_state_is_refused(saved, cause):
     with pytest.raises(inkwise.InkError, match=cause):
         inkwise.Analyzer.restore(saved)
+
+
+@pytest.fixture
+def long_block():
+    """A live column of one line written over and over, and each line's ids."""
+    line = max((g["strokes"] for g in PAGE.groups if g["type"] == "line"), key=len)
+    height = np.ptp(np.vstack([LINES[index] for index in line])[:, 1])
+    live = inkwise.Analyzer(only="text")
+    rows = [live.edit(add=[LINES[i] + (0, 1.2 * height * row) for i in line]).added for row in range(40)]
+    assert [len(block.strokes) for block in live.analysis.blocks] == [len(live)]
+    assert len(live) > 2 * LARGE
+    return live, rows
+
+
+def test_an_edit_inside_a_large_block_regroups_only_what_is_near(long_block, monkeypatch):
+    (live, rows), sizes, cluster = long_block, [], GraphNetwork.cluster
+
+    def counted(self, level, keys, *rest, **options):
+        sizes.append(len(keys))
+        return cluster(self, level, keys, *rest, **options)
+
+    monkeypatch.setattr(GraphNetwork, "cluster", counted)
+    live.remove(rows[20][3])
+    assert max(sizes) < len(live) / 2
+    assert [len(block.strokes) for block in live.analysis.blocks] == [len(live)]
+
+
+def test_erasing_its_middle_cuts_a_large_block_in_two(long_block):
+    live, rows = long_block
+    for row in rows[17:23]:
+        for stroke_id in row:
+            live.remove(stroke_id)
+    assert [len(block.strokes) for block in live.analysis.blocks] == [len(live) // 2] * 2

@@ -1,12 +1,12 @@
 """The bounded neighbour graph: each stroke's neighbours in drawing order and on the page."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from inkwise.geometry.arrays import Keys, Narrow, chunks, make_room
+from inkwise.geometry.arrays import Keys, Narrow, as_keys, chunks, make_room
 from inkwise.geometry.compiled import in_place
 from inkwise.geometry.gaps import CLEARLY, stroke_gap
 from inkwise.geometry.outlines import Outlines
@@ -84,6 +84,13 @@ class NeighbourGraph:
     def around(self, keys: Sequence[int]) -> list[int]:
         """The neighbours of each of the keys in turn, repeats included."""
         neighbours: list[int] = self.neighbours.take(keys, axis=0).ravel().tolist()
+        return neighbours
+
+    def beside(self, keys: Collection[int]) -> list[int]:
+        """The neighbours of any of the keys, each once."""
+        marked = np.zeros(len(self.alive), np.bool_)
+        marked[self.neighbours[as_keys(keys)]] = True
+        neighbours: list[int] = marked.nonzero()[0].tolist()
         return neighbours
 
     def _index(self, added: Keys, boxes: NDArray[np.float64]) -> None:

@@ -37,8 +37,13 @@ class Outlines:
 
     def box(self, keys: Sequence[int]) -> Box:
         boxes = self.boxes.take(keys, axis=0)
-        return union_box(
-            boxes.tolist() if len(keys) < 24 else [boxes.min(axis=0).tolist(), boxes.max(axis=0).tolist()]
+        if len(keys) < 24:
+            return union_box(boxes.tolist())
+        return (
+            float(boxes[:, 0].min()),
+            float(boxes[:, 1].min()),
+            float(boxes[:, 2].max()),
+            float(boxes[:, 3].max()),
         )
 
 

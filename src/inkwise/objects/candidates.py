@@ -72,9 +72,8 @@ def propose(network: GraphNetwork, keys: Keys) -> Candidates:
     shared_before = is_shared.cumsum() - is_shared
     contested = shared_before[runs[:, 1]] > shared_before[runs[:, 0]]
 
-    odds = np.exp(network.nodes[laid].clip(-30, 30))
     roles = np.zeros((len(keys) + 1, ROLES))
-    (odds / odds.sum(axis=1, keepdims=True)).cumsum(axis=0, dtype=np.float64, out=roles[1:])
+    role_chances(network, laid).cumsum(axis=0, dtype=np.float64, out=roles[1:])
     first, stop = spans = starts[runs.T]
     features = np.zeros((len(runs), FEATURES), np.float32)
     features[:, :ROLES] = (roles[stop] - roles[first]) / (stop - first)[:, None]
@@ -83,6 +82,12 @@ def propose(network: GraphNetwork, keys: Keys) -> Candidates:
     row = laid.tolist()
     parts = [tuple(sorted(row[start:end])) for start, end in spans.T.tolist()]
     return Candidates(runs.tolist(), parts, features, contested)
+
+
+def role_chances(network: GraphNetwork, keys: Keys) -> Floats:
+    """How likely each stroke is part of a thing, a shape, a connector or something nameless."""
+    odds = np.exp(network.nodes[keys].clip(-30, 30))
+    return np.divide(odds, odds.sum(axis=1, keepdims=True), dtype=np.float32)
 
 
 def _laid_out(labels: Narrow) -> tuple[Keys, Keys]:

@@ -7,6 +7,7 @@ from inkwise.geometry.clustering import Part
 from inkwise.geometry.neighbours import NeighbourGraph
 from inkwise.ink import Box, diagonal
 from inkwise.layers import Found, Layer
+from inkwise.regions import thinned
 
 LONGEST_LABEL = 10  # in strokes, for a line that lies outside the drawing
 # These two are in strokes of the handwriting nearby.
@@ -21,7 +22,7 @@ def trimmed(part: Part, objects: Layer, lines: Layer, graph: NeighbourGraph) -> 
     if not drawn or (len(drawn) == 1 and drawn[0].category == "connector"):
         return ()
     keys = [key for group in drawn for key in group.strokes]
-    box, around = graph.outlines.box(keys), graph.around(keys)
+    box, around = graph.outlines.box(keys), graph.around(thinned(tuple(keys)))
     letters = [key for key in around if key in lines.owner]
     if len(letters) > len(around) / 3 and diagonal(box) < LEAST_SIZE * np.median(
         graph.outlines.sizes.take(letters)
@@ -37,8 +38,8 @@ def without_nesting(parts: list[Part], graph: NeighbourGraph) -> list[Part]:
     """Joins each part to a larger one whose box holds its middle, since a crop of that would show it."""
     if len(parts) < 2:
         return parts
-    parts = sorted(parts, key=lambda part: diagonal(graph.outlines.box(part)))
-    boxes = np.array([graph.outlines.box(part) for part in parts])
+    boxed = sorted(((graph.outlines.box(part), part) for part in parts), key=lambda pair: diagonal(pair[0]))
+    boxes, parts = np.array([box for box, _ in boxed]), [part for _, part in boxed]
     middles = shapely.points((boxes[:, :2] + boxes[:, 2:]) / 2)
     hosts = np.arange(len(parts))
     np.maximum.at(hosts, *shapely.STRtree(shapely.box(*boxes.T)).query(middles))

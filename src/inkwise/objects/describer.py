@@ -18,6 +18,7 @@ from inkwise.objects.connectors import fit_connector
 from inkwise.objects.naming import SURE, Namer
 from inkwise.objects.shapes import Shape, fit_shape
 from inkwise.protocols import KnowledgeBase, Segment
+from inkwise.regions import thinned
 
 MAX_SHAPE_STROKES = 10
 MAX_CONNECTOR_STROKES = 40
@@ -48,7 +49,7 @@ class Describer:
     def see(self, parts: Iterable[Part], strokes: Mapping[int, Stroke]) -> None:
         """Asks the knowledge base about the parts that are new, many at a time."""
         for unseen in chunks([part for part in parts if part not in self._sights]):
-            drawings = [[strokes[key].points for key in part] for part in unseen]
+            drawings = [[strokes[key].points for key in thinned(part)] for part in unseen]
             for part, lines, words in zip(
                 unseen, drawings, self._knowledge.distributions(drawings), strict=True
             ):
@@ -62,7 +63,7 @@ class Describer:
         part, namer = group.strokes, self._namer
         sight = self._sights[part]
         _, shape, connector, nameless = segment.roles or UNKNOWN_ROLES
-        heads = probability(self._network.nodes.take(part, axis=0)).mean(axis=0).tolist()
+        heads = probability(self._network.nodes.take(thinned(part), axis=0)).mean(axis=0).tolist()
         among_text = dict(zip(self._network.facts["nodes"], heads, strict=True))
         others = [(self._sights[other.strokes].chances, other.box) for other in company]
         chances = namer.in_context(sight.chances, group.box, others)

@@ -1,13 +1,16 @@
 """Figures: objects and the lines of text that label them, gathered into what a person would crop."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from inkwise.analysis import Group, GroupType
 from inkwise.corrections import Corrections
 from inkwise.geometry.arrays import as_keys
+from inkwise.geometry.clustering import Part
 from inkwise.layers import Found, Layer
 from inkwise.network import GraphNetwork
 from inkwise.objects.cropping import trimmed, with_captions, without_nesting
+from inkwise.regions import LARGE, regroup
 
 JOINED = 2.0  # the logit above which neighbours share a figure
 DOUBTFUL = -2.0  # above this logit, a brief text that nearly touches a figure is its caption
@@ -18,37 +21,49 @@ def update_figures(
     layers: Mapping[GroupType, Layer], network: GraphNetwork, corrections: Corrections, edited: set[int]
 ) -> None:
     figures, objects, lines = layers["figure"], layers["object"], layers["line"]
-    tied, graph, inside = corrections.ties.get("figure", {}).keys(), network.graph, network.node("figure")
+    tied, graph = corrections.tied("figure"), network.graph
     if not objects.owner and not figures.owner and not tied:
         return
-    seeds = edited | objects.changed() | lines.changed()
-    seeds |= network.rebonded("figure") | network.turned("figure")
-    region = objects.widen(lines.widen(network.partners("figure", seeds, DOUBTFUL)))
-    region = objects.widen(lines.widen(figures.widen(corrections.tied_to("figure", region))))
+
+    def close(keys: set[int]) -> set[int]:
+        return objects.widen(lines.widen(keys))
+
+    seeds = (
+        edited | objects.changed() | lines.changed() | network.rebonded("figure") | network.turned("figure")
+    )
+    seeds = corrections.tied_to("figure", close(network.partners("figure", seeds, DOUBTFUL)))
+    find = partial(_figures_in, layers, network, corrections)
+    loosened = network.partners("figure", figures.owner.keys() & edited, JOINED)
+    region, parts = regroup(seeds, loosened, graph, figures.part_of, find, close, tied)
+    if not tied and any(len(part) > LARGE for part in parts):  # only now is its whole box known
+        parts = without_nesting(parts, graph)
+    figures.replace(region, [Group("figure", part, graph.outlines.box(part)) for part in parts])
+
+
+def _figures_in(
+    layers: Mapping[GroupType, Layer], network: GraphNetwork, corrections: Corrections, region: set[int]
+) -> list[Part]:
+    objects, lines, blocks = layers["object"], layers["line"], layers["block"]
+    tied, graph, inside = corrections.tied("figure"), network.graph, network.node("figure")
 
     def is_likelier(group: Found, logit: float) -> bool:
         if not tied.isdisjoint(group.strokes):
             return True
-        return group.category != "mark" and inside.take(group.strokes).sum() > logit * len(group.strokes)
+        return group.category != "mark" and inside[list(group.strokes)].sum() > logit * len(group.strokes)
 
     parts = units = [group.strokes for group in objects.holding(region) if is_likelier(group, 0)]
     if not units and not tied:
-        figures.replace(region, [])
-        return
+        return []
     written = [line for line in lines.holding(region) if is_likelier(line, DOUBTFUL)]
     units += [line.strokes for line in written if is_likelier(line, 0)]
     if len(units) > 1:
         keys = as_keys([key for unit in units for key in unit])
-        parts = network.cluster("figure", keys, units, above=JOINED)
-        parts = corrections.apply("figure", parts, units)
+        parts = corrections.apply("figure", network.cluster("figure", keys, units, above=JOINED), units)
     corrected = [part for part in parts if not tied.isdisjoint(part)]
     parts = [
         kept for part in parts if tied.isdisjoint(part) and (kept := trimmed(part, objects, lines, graph))
     ]
     taken = set().union(*parts, *corrected)
-    brief = [
-        line for line in written if len(layers["block"].owner[line.strokes[0]].strokes) <= LONGEST_CAPTION
-    ]
+    brief = [line for line in written if len(blocks.owner[line.strokes[0]].strokes) <= LONGEST_CAPTION]
     captions = [line for line in brief if line.strokes[0] not in taken]
-    parts = with_captions(without_nesting(parts, graph), captions, objects, graph) + corrected
-    figures.replace(region, [Group("figure", part, graph.outlines.box(part)) for part in parts])
+    return with_captions(without_nesting(parts, graph), captions, objects, graph) + corrected

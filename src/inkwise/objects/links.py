@@ -25,9 +25,9 @@ def update_links(layers: Mapping[GroupType, Layer], graph: NeighbourGraph) -> No
     if not objects.owner and not objects.lost:
         return
     near = set(blocks.found)
-    if len(changed := as_keys(objects.changed())):
-        near.update(g.strokes[0] for layer in (objects, blocks) for g in layer.linking_to(changed.tolist()))
-        near.update(graph.readers(changed).tolist(), graph.neighbours[changed].ravel().tolist())
+    if changed := objects.changed():
+        near.update(g.strokes[0] for layer in (objects, blocks) for g in layer.linking_to(changed))
+        near.update(graph.readers(as_keys(changed)).tolist(), graph.beside(changed))
     connectors = [group for group in objects.holding(near) if group.category == "connector"]
     labels = [block for block in blocks.holding(near) if len(block.strokes) <= MAX_LABEL_STROKES]
     if not connectors and not labels:

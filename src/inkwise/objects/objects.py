@@ -1,6 +1,7 @@
 """The page's objects: a segmenter's groups with the user's corrections, each one described."""
 
 from collections.abc import Collection, Mapping
+from itertools import repeat
 
 from inkwise.analysis import Group
 from inkwise.corrections import Corrections
@@ -9,6 +10,7 @@ from inkwise.ink import Stroke
 from inkwise.layers import Found, Layer
 from inkwise.objects.describer import Describer
 from inkwise.protocols import KnowledgeBase, Segment, Segmenter
+from inkwise.regions import thinned
 from inkwise.separation.kinds import Kinds
 
 MAX_COMPANY = 10
@@ -49,7 +51,7 @@ class Objects:
         region = left | (segment_of.keys() & (touched | turned("mark")))
         for segment in self._segmenter.update(joined, left) if joined or left else ():
             if not left.isdisjoint(segment.strokes) or _is_news(segment, segment_of.get(segment.strokes[0])):
-                segment_of |= dict.fromkeys(segment.strokes, segment)
+                segment_of.update(zip(segment.strokes, repeat(segment)))
                 region.update(segment.strokes)
         if not region:
             return
@@ -65,7 +67,7 @@ class Objects:
         ]
         layer.replace(region, groups)
         if len(groups) != len(before):  # an object came or went, which tells on its neighbours' names
-            beside = layer.holding(self._graph.around([key for part in parts for key in part]))
+            beside = layer.holding(self._graph.around([key for part in parts for key in thinned(part)]))
             groups += [
                 group for group in beside if group.category == "thing" and group.strokes[0] not in region
             ]
@@ -81,7 +83,7 @@ class Objects:
             region = wider
 
     def _described(self, group: Found) -> Found:
-        beside = self._layer.holding(dict.fromkeys(self._graph.around(group.strokes)))
+        beside = self._layer.holding(dict.fromkeys(self._graph.around(thinned(group.strokes))))
         ends = [other.strokes[end] for other in beside for end in (0, -1)]
         nearby = self._layer.holding(dict.fromkeys(ends + self._graph.around(ends)))
         company = [other for other in nearby if other is not group][:MAX_COMPANY]

@@ -3,17 +3,19 @@
 import os
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from itertools import chain, repeat
 
 import numpy as np
 
 from inkwise.geometry.arrays import Floats, as_keys
-from inkwise.geometry.clustering import Part, distinct
+from inkwise.geometry.clustering import Part
 from inkwise.geometry.outlines import Outlines
 from inkwise.ink import Stroke
 from inkwise.knowledge.recogniser import look
 from inkwise.network import GraphNetwork, probability
-from inkwise.objects.candidates import ROLES, Candidates, propose
+from inkwise.objects.candidates import Candidates, propose, role_chances
 from inkwise.protocols import Segment
+from inkwise.regions import regroup, thinned
 from inkwise.weights import Model, load
 
 RIVAL = -2.0  # an object is reconsidered when an edit has an edge to it with a logit above this
@@ -43,18 +45,27 @@ class NetworkSegmenter:
         self._strokes |= added
         network.update(added, removed, pins={})
         seeds = network.partners("object", self._discontented().union(added, removed), RIVAL)
-        region = seeds.union(*distinct(map(self._part_of.get, seeds)))
+        loosened = network.partners("object", set(removed))
+        _, parts = regroup(seeds, loosened, network.graph, self._part_of.get, self._objects_in)
         for key in removed:
             del self._part_of[key]
-        if not (region := region & self._strokes.keys()):
+        for part in parts:
+            self._part_of.update(zip(part, repeat(part)))
+        return [Segment(part, roles=roles) for part, roles in zip(parts, self._roles(parts), strict=True)]
+
+    def _objects_in(self, region: set[int]) -> list[Part]:
+        if not (region := self._strokes.keys() & region):
             return []
-        candidates = propose(network, as_keys(region))
-        segments = []
-        for number in candidates.best(self._scores(candidates)):
-            part = candidates.parts[number]
-            self._part_of |= dict.fromkeys(part, part)
-            segments.append(Segment(part, roles=tuple(candidates.features[number, :ROLES].tolist())))
-        return segments
+        candidates = propose(self.network, as_keys(region))
+        return [candidates.parts[number] for number in candidates.best(self._scores(candidates))]
+
+    def _roles(self, parts: list[Part]) -> list[tuple[float, ...]]:
+        if not parts:
+            return []
+        samples = [thinned(part) for part in parts]
+        sizes = np.array([len(sample) for sample in samples])
+        chances = role_chances(self.network, np.fromiter(chain.from_iterable(samples), np.int64))
+        return list(map(tuple, (np.add.reduceat(chances, sizes.cumsum() - sizes) / sizes[:, None]).tolist()))
 
     def _discontented(self) -> set[int]:
         """The strokes with new partners whose edges now disagree with the object that they are in."""
@@ -77,7 +88,9 @@ class NetworkSegmenter:
         scores = np.zeros(len(candidates.parts))
         if len(contested := candidates.contested.nonzero()[0]):
             stroke_of = self._strokes.__getitem__
-            groups = [tuple(map(stroke_of, candidates.parts[number])) for number in contested.tolist()]
+            groups = [
+                tuple(map(stroke_of, thinned(candidates.parts[number]))) for number in contested.tolist()
+            ]
             if len(self._glances) > REMEMBERED + 8 * len(self._strokes):
                 self._glances.clear()
             if unseen := [group for group in groups if group not in self._glances]:

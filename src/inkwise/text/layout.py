@@ -12,6 +12,7 @@ from inkwise.geometry.outlines import Outlines
 from inkwise.ink import Box, Kind
 from inkwise.layers import Found, Layer
 from inkwise.network import GraphNetwork
+from inkwise.regions import regroup
 
 
 def update_text(
@@ -30,7 +31,7 @@ def update_text(
     def reach(level: GroupType, seeds: set[int]) -> set[int]:
         return text_of(network.partners(level, text_of(seeds)))
 
-    def regroup(level: GroupType, region: set[int], parts: list[Part]) -> None:
+    def store(level: GroupType, region: set[int], parts: list[Part]) -> None:
         layer, groups = layers[level], []
         for part in parts:
             same = layer.same(part) if edited.isdisjoint(part) else None
@@ -45,18 +46,19 @@ def update_text(
         found_lines = corrections.apply("line", network.cluster("line", keys))
         found_lines = corrections.keep_whole("word", found_lines)
         found_words = corrections.apply("word", network.cluster("word", keys, within=found_lines))
-    regroup("line", region, found_lines)
-    regroup("word", region, found_words)
+    store("line", region, found_lines)
+    store("word", region, found_words)
 
-    seeds = lines.changed() | network.rebonded("block") | edited
-    region = blocks.widen(corrections.tied_to("block", lines.widen(edited | reach("block", seeds))))
-    region = lines.widen(region)
-    units = [line.strokes for line in lines.holding(region)]
-    found_blocks = units
-    if len(units) > 1:
-        keys = as_keys(text_of(region))
-        found_blocks = corrections.apply("block", network.cluster("block", keys, units), units)
-    regroup("block", region, found_blocks)
+    def find_blocks(region: set[int]) -> list[Part]:
+        units = [line.strokes for line in lines.holding(region)]
+        if len(units) < 2:
+            return units
+        return corrections.apply("block", network.cluster("block", as_keys(text_of(region)), units), units)
+
+    seeds = lines.widen(edited | reach("block", lines.changed() | network.rebonded("block") | edited))
+    seeds, tied = corrections.tied_to("block", seeds), corrections.tied("block")
+    loosened = seeds if blocks.holding(edited) else set()
+    store("block", *regroup(seeds, loosened, network.graph, blocks.part_of, find_blocks, lines.widen, tied))
 
 
 def _group(level: GroupType, part: Part, outlines: Outlines) -> Found:
