@@ -49,7 +49,7 @@ def _describe_edges(
         i, scale = keys[row], scales[row]
         floor = 0.05 * scale
         for slot in range(NEIGHBOURS):
-            j = neighbours[i, slot]
+            j = neighbours[i, slot] + 0  # widened, or what it is passed to would be compiled twice
             if j == i:
                 continue
             out = edges[row, slot]

@@ -22,17 +22,21 @@ def point_gap(lines: Points, first: int, stop: int, x: float, y: float) -> float
 @in_place
 def stroke_gap(samples: Points, small: int, large: int) -> tuple[float, int, int]:
     """The least distance between two strokes, and the sample of each where they come closest."""
-    count = samples.shape[1]  # were it a constant, the compiler would spend a second on unrolling
+    count = samples.shape[1]
     best, on_small, on_large = math.inf, 0, 0
     # The inner loop keeps no place, since a branch there would cost more than looking again afterwards.
     for i in range(0, count, 4):
-        least = math.inf
+        least, x, y = math.inf, samples[small, i, 0], samples[small, i, 1]
         for j in range(0, count, 2):
-            least = min(least, _squared_step(samples, small, i, large, j))
+            dx, dy = samples[large, j, 0] - x, samples[large, j, 1] - y
+            least = min(least, dx * dx + dy * dy)
         if least < best * CLEARLY:
             best, on_small = least, i
-    while _squared_step(samples, small, on_small, large, on_large) * CLEARLY > best:
-        on_large += 2
+    for on_large in range(0, count, 2):
+        dx = samples[large, on_large, 0] - samples[small, on_small, 0]
+        dy = samples[large, on_large, 1] - samples[small, on_small, 1]
+        if (dx * dx + dy * dy) * CLEARLY <= best:
+            break
     first, stop = max(on_large - 2, 0), min(on_large + 2, count - 1)
     for i in range(max(on_small - 3, 0), min(on_small + 4, count)):
         for j in range(first, stop):
@@ -40,12 +44,6 @@ def stroke_gap(samples: Points, small: int, large: int) -> tuple[float, int, int
             if gap < best * CLEARLY:
                 best, on_small, on_large = gap, i, j
     return math.sqrt(best), on_small, on_large
-
-
-@in_place
-def _squared_step(samples: Points, one: int, i: int, other: int, j: int) -> float:
-    dx, dy = samples[other, j, 0] - samples[one, i, 0], samples[other, j, 1] - samples[one, i, 1]
-    return float(dx * dx + dy * dy)
 
 
 @in_place
