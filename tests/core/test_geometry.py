@@ -6,7 +6,7 @@ from inkwise.geometry.clustering import agglomerate, parts_of
 from inkwise.geometry.gaps import stroke_gap
 from inkwise.geometry.neighbours import IN_ORDER, NeighbourGraph
 from inkwise.geometry.outlines import Outlines
-from inkwise.geometry.polylines import pack, resample_all
+from inkwise.geometry.polylines import resample_all
 from inkwise.geometry.raster import rasterize
 from inkwise.objects.connectors import fit_connector
 from inkwise.objects.shapes import fit_shape
@@ -29,7 +29,7 @@ def graph_of(strokes, keys):
 
 
 def test_resampling_is_even_and_keeps_the_ends():
-    even = resample_all(*pack(lines([(0, 0), (3, 0), (3, 1)], [(7, 7)], [(5, 5), (5, 5)])), 5)
+    even = resample_all(lines([(0, 0), (3, 0), (3, 1)], [(7, 7)], [(5, 5), (5, 5)]), 5)
     np.testing.assert_allclose(even[0], [(0, 0), (1, 0), (2, 0), (3, 0), (3, 1)], atol=1e-12)
     assert (even[1] == 7).all() and (even[2] == 5).all()
 

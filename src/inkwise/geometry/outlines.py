@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkwise.geometry.arrays import Floats, chunks, make_room
-from inkwise.geometry.polylines import boxes_of, pack, resample_all
+from inkwise.geometry.polylines import boxes_of, resample_all
 from inkwise.ink import Box, Points, union_box
 
 SAMPLES = 33
@@ -27,8 +27,7 @@ class Outlines:
         """Takes in strokes that are new or have new points."""
         make_room(self, ("samples", "boxes", "sizes", "shapes"), max(keys, default=-1) + 1)
         for rows, some in zip(chunks(np.array(keys, np.int64)), chunks(lines), strict=True):
-            points, starts = pack(some)
-            fine, boxes = resample_all(points, starts, 2 * SAMPLES - 1), boxes_of(points, starts)
+            fine, boxes = resample_all(some, 2 * SAMPLES - 1), boxes_of(some)
             extent = boxes[:, 2:] - boxes[:, :2]
             size = np.hypot(extent[:, :1], extent[:, 1:])
             self.samples[rows], self.boxes[rows], self.sizes[rows] = fine[:, ::2], boxes, size[:, 0]

@@ -8,22 +8,27 @@ from numpy.typing import NDArray
 from inkwise.ink import Points
 
 
+def as_path(points: Points) -> NDArray[np.complex128]:
+    """The points as x + iy."""
+    return np.ascontiguousarray(points, np.float64).view(np.complex128)[..., 0]
+
+
 def arc_lengths(points: Points) -> NDArray[np.float64]:
     """The distance along the line from its start to each point."""
-    steps = points[1:] - points[:-1]
-    lengths = np.zeros(len(points))
-    np.cumsum(np.hypot(steps[:, 0], steps[:, 1]), out=lengths[1:])
+    path, lengths = as_path(points), np.zeros(len(points))
+    np.add.accumulate(np.abs(path[1:] - path[:-1]), out=lengths[1:])
     return lengths
 
 
 def resample(points: Points, count: int) -> Points:
     """`count` points evenly spaced along the line, from its start to its end."""
     lengths = arc_lengths(points)
-    wanted = np.arange(count) * (lengths[-1] / max(count - 1, 1))
-    even = np.empty((count, 2))
-    even[:, 0] = np.interp(wanted, lengths, points[:, 0])
-    even[:, 1] = np.interp(wanted, lengths, points[:, 1])
-    return even
+    even = np.interp(np.arange(count) * (lengths[-1] / max(count - 1, 1)), lengths, as_path(points))
+    return even.view(np.float64).reshape(count, 2)
+
+
+def resample_all(lines: Sequence[Points], count: int) -> Points:
+    return np.array([resample(line, count) for line in lines])
 
 
 def bounds(lines: Sequence[Points]) -> tuple[Points, Points]:
@@ -35,7 +40,8 @@ def bounds(lines: Sequence[Points]) -> tuple[Points, Points]:
 def offsets(counts: Sequence[int]) -> NDArray[np.int64]:
     """Where each of the runs starts when they are laid end to end, and where the last one stops."""
     starts = np.zeros(len(counts) + 1, np.int64)
-    np.cumsum(counts, out=starts[1:])
+    starts[1:] = counts
+    np.add.accumulate(starts, out=starts)
     return starts
 
 
@@ -44,28 +50,7 @@ def pack(lines: Sequence[Points]) -> tuple[Points, NDArray[np.int64]]:
     return np.concatenate(lines, dtype=np.float64), offsets([len(line) for line in lines])
 
 
-def resample_all(points: Points, starts: NDArray[np.int64], count: int) -> Points:
-    """`resample` for many packed lines at once. The shape is (lines, count, 2)."""
-    firsts, sizes = starts[:-1], starts[1:] - starts[:-1]
-    steps = np.zeros(len(points))
-    steps[1:] = np.hypot(*(points[1:] - points[:-1]).T)
-    steps[firsts] = 0
-    totals = np.add.reduceat(steps, firsts)
-    # Each line takes up one unit of a common axis, whatever its length, with a unit of space before it.
-    steps /= np.repeat(np.where(totals > 0, totals, 1), sizes)
-    steps[firsts] = 1
-    along = np.cumsum(steps)
-    begin, end = along[firsts, None], along[starts[1:] - 1, None]
-    wanted = begin + (end - begin) * (np.arange(count) / (count - 1))
-    origins = points[firsts]
-    local = points - np.repeat(origins, sizes, axis=0)
-    even = np.empty((len(firsts), count, 2))
-    even[..., 0], even[..., 1] = np.interp(wanted, along, local[:, 0]), np.interp(wanted, along, local[:, 1])
-    even[totals == 0] = 0
-    even += origins[:, None]
-    return even
-
-
-def boxes_of(points: Points, starts: NDArray[np.int64]) -> NDArray[np.float64]:
-    """(x0, y0, x1, y1) of each packed line."""
-    return np.hstack([np.minimum.reduceat(points, starts[:-1]), np.maximum.reduceat(points, starts[:-1])])
+def boxes_of(lines: Sequence[Points]) -> NDArray[np.float64]:
+    """(x0, y0, x1, y1) of each line."""
+    points, starts = pack(lines)
+    return np.concatenate([limit.reduceat(points, starts[:-1]) for limit in (np.minimum, np.maximum)], axis=1)

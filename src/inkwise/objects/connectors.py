@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from inkwise.geometry.polylines import pack, resample_all
+from inkwise.geometry.polylines import as_path, resample_all
 from inkwise.ink import Points
 
 Path = NDArray[np.complex128]
@@ -19,7 +19,7 @@ BARB = cmath.rect(1, 2.65)
 
 def fit_connector(lines: Sequence[Points]) -> tuple[str, dict[str, Any]]:
     """`arrow` or `line`, with `points` from tail to tip, and polylines for its `head` and `tail` heads."""
-    strokes = list(resample_all(*pack(lines), SAMPLES).view(np.complex128)[..., 0])
+    strokes = list(as_path(resample_all(lines, SAMPLES)))
     # A head can be wider than its shaft is long, but it is bent, and seldom drawn first.
     fitness = [abs(stroke[-1] - stroke[0]) ** 3 / (_length(stroke) ** 2 + 1e-200) for stroke in strokes]
     fitness[0] *= 1.5

@@ -15,7 +15,7 @@ from inkwise.knowledge.aliases import canonical
 from inkwise.layers import Found
 from inkwise.network import GraphNetwork, probability
 from inkwise.objects.connectors import fit_connector
-from inkwise.objects.naming import SURE, Namer
+from inkwise.objects.naming import SURE, Namer, namer_of
 from inkwise.objects.shapes import Shape, fit_shape
 from inkwise.protocols import KnowledgeBase, Segment
 from inkwise.regions import thinned
@@ -44,7 +44,7 @@ class Describer:
 
     @cached_property
     def _namer(self) -> Namer:
-        return Namer(self._knowledge.words)
+        return namer_of(tuple(self._knowledge.words))
 
     def see(self, parts: Iterable[Part], strokes: Mapping[int, Stroke]) -> None:
         """Asks the knowledge base about the parts that are new, many at a time."""
@@ -63,8 +63,10 @@ class Describer:
         part, namer = group.strokes, self._namer
         sight = self._sights[part]
         _, shape, connector, nameless = segment.roles or UNKNOWN_ROLES
-        heads = probability(self._network.nodes.take(thinned(part), axis=0)).mean(axis=0).tolist()
-        among_text = dict(zip(self._network.facts["nodes"], heads, strict=True))
+        heads = probability(self._network.nodes.take(thinned(part), axis=0))
+        among_text = dict(
+            zip(self._network.facts["nodes"], (heads.sum(axis=0) / len(heads)).tolist(), strict=True)
+        )
         others = [(self._sights[other.strokes].chances, other.box) for other in company]
         chances = namer.in_context(sight.chances, group.box, others)
         # Either network may doubt that this is a thing at all; only one sees the handwriting round it.

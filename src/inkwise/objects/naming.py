@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -85,3 +86,9 @@ class Namer:
             ]
             ranked.sort(key=lambda pair: -pair[1])
         return tuple((name, round(chance, 3)) for name, chance in ranked[:SHOWN])
+
+
+@lru_cache(4)
+def namer_of(words: tuple[str, ...]) -> Namer:
+    """Making one takes longer than naming a small page's objects."""
+    return Namer(words)

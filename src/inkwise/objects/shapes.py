@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import shapely
 
+from inkwise.geometry.polylines import as_path
 from inkwise.ink import Points
 
 LEAST_SKEW = math.radians(13)  # a box that leans less is a rectangle
@@ -47,7 +48,7 @@ def fit_shape(samples: Points) -> Shape | None:
     if variances[0] < variances[1] * 0.002:
         return None
     stretch = axes * np.sqrt(variances)
-    even = ((ink - centre) @ (axes / np.sqrt(variances))).view(np.complex128)[:, 0]
+    even = as_path((ink - centre) @ (axes / np.sqrt(variances)))
     radii, angles = np.abs(even), np.angle(even)
     if (
         np.count_nonzero(np.bincount(((angles / math.pi + 1) * SECTORS / 2).astype(int) % SECTORS))

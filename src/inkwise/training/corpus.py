@@ -11,7 +11,7 @@ import numpy as np
 
 from inkwise.errors import InkError
 from inkwise.formats.pages import iter_pages
-from inkwise.geometry.polylines import boxes_of, pack
+from inkwise.geometry.polylines import boxes_of
 from inkwise.ink import Page, Points
 from inkwise.training.quickdraw import QuickDraw, doodle_files
 from inkwise.training.sketch import NONE, UNKNOWN, Column, Sketch
@@ -110,7 +110,7 @@ def _phrases(sketch: Sketch) -> list[Phrase]:
     rows = np.flatnonzero(sketch.labels[:, Column.TEXT] == 1).tolist()
     if len(rows) < 12:
         return []
-    boxes = boxes_of(*pack(sketch.lines))
+    boxes = boxes_of(sketch.lines)
     height = float(np.percentile(boxes[rows, 3] - boxes[rows, 1], 55))
     middles = (boxes[:, 1] + boxes[:, 3]) / 2
     runs = [[rows[0]]]

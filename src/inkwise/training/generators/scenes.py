@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from inkwise.geometry.polylines import bounds, boxes_of, pack, resample, resample_all
+from inkwise.geometry.polylines import bounds, boxes_of, resample, resample_all
 from inkwise.ink import Points
 from inkwise.knowledge.themes import THEMES
 from inkwise.training.generators.pen import Pen, fit, heading, rotation
@@ -47,7 +47,7 @@ def doodle(pen: Pen, doodles: QuickDraw, name: str | None = None, simple: bool =
 
 def _one_of_them(lines: list[Points]) -> list[Points]:
     """Asked for a fork, some draw two forks side by side. In a scene those would be two objects."""
-    boxes = boxes_of(*pack(lines))
+    boxes = boxes_of(lines)
     for axis in (0, 1):
         order = np.argsort(boxes[:, axis])
         reach = np.maximum.accumulate(boxes[order, axis + 2])
@@ -188,7 +188,7 @@ def _holder(pen: Pen, doodles: QuickDraw) -> Sketch:
 def _in_one_hand(pen: Pen, sketch: Sketch) -> Sketch:
     """A hand shakes as much on a small thing as on a large one. Shrunken doodles would be too neat."""
     shake = pen.spread(0.001, 0.006)
-    dense = resample_all(*pack(sketch.lines), 64)
+    dense = resample_all(sketch.lines, 64)
     waves = np.sin(np.linspace(0, 1, 64)[:, None] * (2, 5, 11) + pen.rng.uniform(0, 6.3, (len(dense), 1, 3)))
     dense += waves @ (pen.rng.normal(0, shake, (len(dense), 3, 2)) * [[1], [0.6], [0.3]])
     return Sketch(simplified(dense, pen.spread(0.001, 0.005)), sketch.labels)

@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from inkwise.geometry.polylines import boxes_of, pack, resample_all
+from inkwise.geometry.polylines import boxes_of, resample_all
 from inkwise.ink import Points
 from inkwise.training.generators.pen import Pen, rotation
 from inkwise.training.sketch import Column, Sketch
@@ -19,10 +19,9 @@ def recaptured(pen: Pen, sketch: Sketch) -> Sketch:
     """Tilted and stretched, then smoothed, shaken, simplified or snapped to pixels."""
     skew = np.array([[pen.spread(0.82, 1.22), 0], [pen.rng.normal(0, 0.07), 1]])
     sketch = sketch.moved((0, 0), skew @ rotation(pen.rng.normal(0, 0.14 if pen.chance(0.3) else 0.03)))
-    points, starts = pack(sketch.lines)
-    boxes = boxes_of(points, starts)
+    boxes = boxes_of(sketch.lines)
     typical = float(np.median((boxes[:, 2:] - boxes[:, :2]).max(axis=1))) or 1.0
-    dense = resample_all(points, starts, 96)
+    dense = resample_all(sketch.lines, 96)
     # A slow warp of the whole page changes every letter a little, and keeps what touches touching.
     waves = (
         pen.rng.normal(0, 1.5 / typical, (2, 4)),
