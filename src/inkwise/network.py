@@ -157,4 +157,4 @@ class GraphNetwork:
         drift = np.subtract(message, sent[rows], dtype=np.float32)
         far = np.vecdot(drift, drift) > RIPPLE**2 * drift.shape[1]
         sent[rows[far]] = message[far]
-        return keys[far]
+        return keys.compress(far)

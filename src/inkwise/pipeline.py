@@ -43,7 +43,7 @@ class Pipeline:
         if method != "default":
             from inkwise import papers
 
-            separator, segmenter = papers.parts(method, options or {}, knowledge, weights)
+            separator, segmenter, knowledge = papers.parts(method, options or {}, knowledge, weights)
         elif options:
             raise InkError(f"the default method has no options, but {', '.join(options)} was given")
         else:

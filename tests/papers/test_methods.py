@@ -49,13 +49,13 @@ def test_the_forest_decides_first_and_then_the_knowledge_base(method, options, o
         def distributions(self, drawings):
             return np.array([[1, 0] if len(lines) == 1 else [0.5, 0.5] for lines in drawings])
 
-    _, segmenter = papers.parts(method, options, KnowsSingleStrokes())
+    _, segmenter, _ = papers.parts(method, options, KnowsSingleStrokes())
     assert len(segmenter.update(dict(enumerate(map(Stroke, window(0)))), ())) == objects
 
 
 def test_semantic_segments_carry_a_word_and_its_probability():
     knowledge, lines = Recogniser(), [np.array(line, float) for line in window(0)]
-    _, segmenter = papers.parts("semantic", {"threshold": 0}, knowledge)
+    _, segmenter, _ = papers.parts("semantic", {"threshold": 0}, knowledge)
     (segment,) = segmenter.update(dict(enumerate(map(Stroke, lines))), ())
     (chances,) = knowledge.distributions([lines])
     assert segment.alternatives[0] == (

@@ -13,7 +13,7 @@ from inkwise.errors import InkError
 from inkwise.evaluation.measures import Result
 from inkwise.formats import read
 from inkwise.formats.faults import place
-from inkwise.formats.pages import iter_pages
+from inkwise.formats.pages import iter_pages, page_files
 from inkwise.ink import Kind, Page, Stroke
 from inkwise.training.quickdraw import QuickDraw
 
@@ -52,7 +52,7 @@ def cases(paths: Iterable[Path], split: str | None = None, limit: int | None = N
 
     `limit` counts the pages of a file, or the drawings of a pack. Packs give their test drawings by default.
     """
-    files = list(dict.fromkeys(file for path in paths for file in _files(path)))
+    files = list(dict.fromkeys(file for path in paths for file in page_files(path, (*PAGE_FILES, ".npz"))))
     names = [file.name.removesuffix(".gz").rsplit(".", 1)[0] for file in files]
     packs: dict[Path, set[str]] = {}
     for file, name in zip(files, names, strict=True):
@@ -81,13 +81,6 @@ def with_results(unscored: Iterable[Case], path: Path) -> Iterator[Case]:
         yield Case(case.set, page, result)
     if spare := sum(1 for _ in in_order):
         raise InkError(f"{path}: has {spare} more results than there are pages, and no ids to pair them by")
-
-
-def _files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    found = (file for file in path.rglob("*") if file.name.endswith((*PAGE_FILES, ".npz")))
-    return sorted(file for file in found if not any(p.startswith(".") for p in file.relative_to(path).parts))
 
 
 def _drawings(folder: Path, classes: Collection[str], split: str | None, limit: int | None) -> Iterator[Page]:

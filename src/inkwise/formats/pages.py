@@ -34,6 +34,14 @@ class _Fields(msgspec.Struct):
 _NOT_META = {*_Fields.__struct_fields__, "version", "confidence", "stroke_ids"}
 
 
+def page_files(path: Path, endings: tuple[str, ...] = (".jsonl", ".jsonl.gz")) -> list[Path]:
+    """The path, or if it is a folder, the files in it that have one of the endings and are not hidden."""
+    if not path.is_dir():
+        return [path]
+    found = (file for file in path.rglob("*") if file.name.endswith(endings))
+    return sorted(file for file in found if not any(p.startswith(".") for p in file.relative_to(path).parts))
+
+
 def iter_pages(path: str | os.PathLike[str]) -> Iterator[Page]:
     """Streams the pages of a JSON Lines file, gzipped or not. Only a line, not the file, has a size limit."""
     with place(os.fspath(path)), Path(path).open("rb") as file:

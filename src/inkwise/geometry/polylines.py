@@ -23,7 +23,9 @@ def arc_lengths(points: Points) -> NDArray[np.float64]:
 def resample(points: Points, count: int) -> Points:
     """`count` points evenly spaced along the line, from its start to its end."""
     lengths = arc_lengths(points)
-    even = np.interp(np.arange(count) * (lengths[-1] / max(count - 1, 1)), lengths, as_path(points))
+    even: NDArray[np.complex128] = np.interp(
+        np.arange(count) * (lengths[-1] / max(count - 1, 1)), lengths, as_path(points)
+    )
     return even.view(np.float64).reshape(count, 2)
 
 

@@ -87,7 +87,8 @@ def propose(network: GraphNetwork, keys: Keys) -> Candidates:
 def role_chances(network: GraphNetwork, keys: Keys) -> Floats:
     """How likely each stroke is part of a thing, a shape, a connector or something nameless."""
     odds = np.exp(network.nodes[keys].clip(-30, 30))
-    return np.divide(odds, odds.sum(axis=1, keepdims=True), dtype=np.float32)
+    chances: Floats = odds / odds.sum(axis=1, keepdims=True)
+    return chances
 
 
 def _laid_out(labels: Narrow) -> tuple[Keys, Keys]:

@@ -17,7 +17,10 @@ def parts(
     options: Mapping[str, float | str] | None,
     knowledge: KnowledgeBase,
     weights: str | os.PathLike[str] | None = None,
-) -> tuple[Separator, Segmenter]:
-    """Avola et al.'s separator and the named variant of Sun et al. Raises InkError, listing the choices."""
-    chosen = resolve(method, options)
-    return SvmSeparator(chosen, weights), SunSegmenter(method, chosen, Memory(knowledge), weights)
+) -> tuple[Separator, Segmenter, KnowledgeBase]:
+    """Avola et al.'s separator, the named variant of Sun et al., and the knowledge with the answers it gave.
+
+    Raises InkError, listing the choices.
+    """
+    chosen, memory = resolve(method, options), Memory(knowledge)
+    return SvmSeparator(chosen, weights), SunSegmenter(method, chosen, memory, weights), memory

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from inkwise.errors import InkError
-from inkwise.formats.pages import iter_pages
+from inkwise.formats.pages import iter_pages, page_files
 from inkwise.geometry.polylines import boxes_of
 from inkwise.ink import Page, Points
 from inkwise.training.quickdraw import QuickDraw, doodle_files
@@ -47,10 +47,6 @@ class Corpus:
         return [
             lines[i : i + n] for lines in drawn for n in (5, 12, 30) for i in range(0, len(lines) - n + 1, n)
         ]
-
-
-def page_files(path: Path) -> list[Path]:
-    return sorted([*path.rglob("*.jsonl"), *path.rglob("*.jsonl.gz")]) if path.is_dir() else [path]
 
 
 def load_corpus(paths: Sequence[Path], split: Literal["train", "test"] = "train") -> Corpus:

@@ -14,6 +14,7 @@ from inkwise.errors import InkError
 from inkwise.evaluation.measures import Score, score_page
 from inkwise.evaluation.sets import cases
 from inkwise.formats.output import write_whole
+from inkwise.formats.pages import page_files
 from inkwise.ink import Page
 from inkwise.knowledge.edgel import EdgelIndex, Tagged, build_index
 from inkwise.knowledge.recogniser import Recogniser
@@ -109,7 +110,7 @@ class Lab:
     def sets(self) -> dict[str, tuple[list[Page], list[Page]]]:
         """The training and the test pages of each file of labelled pages."""
         sets: dict[str, tuple[list[Page], list[Page]]] = defaultdict(lambda: ([], []))
-        for case in cases(file for path in self.data for file in _page_files(path)):
+        for case in cases(file for path in self.data for file in page_files(path)):
             sets[case.set][case.page.meta.get("split") != "train"].append(case.page)
         return {name: split for name, split in sets.items() if split[1]}
 
@@ -148,7 +149,3 @@ class Lab:
             return dict(json.loads(path.read_bytes())) if path.exists() else {}
         except (ValueError, TypeError):
             raise InkError(f"{path}: not the results of an earlier run; choose another folder") from None
-
-
-def _page_files(path: Path) -> list[Path]:
-    return sorted([*path.rglob("*.jsonl"), *path.rglob("*.jsonl.gz")]) if path.is_dir() else [path]

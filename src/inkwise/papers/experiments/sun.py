@@ -188,11 +188,7 @@ def _composed(lab: Lab, training: bool = False, **how: Any) -> Trials:
 
 
 def _best(lab: Lab, method: str, on_index: bool = False) -> Line:
-    return tuned(
-        lab,
-        Line(method, {}, on_index),
-        _composed(lab, training=True),
-    )
+    return tuned(lab, Line(method, {}, on_index), _composed(lab, training=True))
 
 
 def _published(line: Line) -> Line:

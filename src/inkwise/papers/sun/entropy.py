@@ -19,24 +19,39 @@ MEMORY_NUMBERS = 20_000_000
 
 
 class Memory:
-    """A knowledge base's answers, kept by the drawing's form, wherever and at whatever size it recurs."""
+    """A knowledge base that keeps its answers by the drawing's form, whatever its place and size."""
 
     def __init__(self, knowledge: KnowledgeBase) -> None:
         self.knowledge = knowledge
         self.queries = 0
         self._answers: dict[bytes, Distribution] = {}
 
+    @property
+    def words(self) -> Sequence[str]:
+        return self.knowledge.words
+
+    def distributions(self, drawings: Sequence[Sequence[Points]]) -> Distribution:
+        if len(self._answers) * len(self.words) > MEMORY_NUMBERS:
+            self._answers.clear()
+        forms = [_form(lines) for lines in drawings]
+        if new := {
+            form: lines for form, lines in zip(forms, drawings, strict=True) if form not in self._answers
+        }:
+            self._answers.update(
+                zip(new, self.knowledge.distributions(list(new.values())).astype(np.float32), strict=True)
+            )
+            self.queries += len(new)
+        return np.array([self._answers[form] for form in forms])
+
     def recall(self, lines: Sequence[Points]) -> Distribution:
-        points, starts = pack(lines)
-        points -= points[0]
-        form = np.rint(points * (1e6 / max(np.abs(points).max(), 1e-200))).astype(np.int32)
-        digest = blake2b(form.tobytes() + starts.tobytes(), digest_size=16).digest()
-        if digest not in self._answers:
-            if len(self._answers) * len(self.knowledge.words) > MEMORY_NUMBERS:
-                self._answers.clear()
-            self._answers[digest] = self.knowledge.distributions([lines])[0].astype(np.float32)
-            self.queries += 1
-        return self._answers[digest]
+        return self.distributions([lines]).ravel()
+
+
+def _form(lines: Sequence[Points]) -> bytes:
+    points, starts = pack(lines)
+    points -= points[0]
+    cells = np.rint(points * (1e6 / max(np.abs(points).max(), 1e-200))).astype(np.int32)
+    return blake2b(cells.tobytes() + starts.tobytes(), digest_size=16).digest()
 
 
 def smoothed(distribution: Distribution, smoothing: float) -> Distribution:

@@ -86,7 +86,7 @@ class SunSegmenter:
     def _labelled(self, keys: Keys) -> Segment:
         if not self._memory:
             return Segment(keys)
-        chances, words = self._memory.recall(self._variant.sketch.lines(keys)), self._memory.knowledge.words
+        chances, words = self._memory.recall(self._variant.sketch.lines(keys)), self._memory.words
         best = np.argsort(-chances, kind="stable")[:5]
         return Segment(keys, tuple((words[word], round(float(chances[word]), 4)) for word in best))
 

@@ -12,7 +12,7 @@ from inkwise.training.generators.diagrams import SCENARIOS, annotated, flowchart
 from inkwise.training.generators.marks import marked, remarked, ringed
 from inkwise.training.generators.pen import Pen, fit, heading, rotation
 from inkwise.training.generators.scenes import scene
-from inkwise.training.generators.writing import Hand, side_by_side
+from inkwise.training.generators.writing import Hand, in_a_row
 from inkwise.training.sketch import Column, Role, Sketch
 
 
@@ -40,7 +40,7 @@ def listing(hand: Hand) -> Sketch:
             bullet = Sketch.join([digit := hand.spell(str(number + 1)), ringed(pen, digit)])
         else:
             bullet = hand.spell(f"{number + 1}{'.)'[style - 3]}")
-        item = side_by_side([bullet, hand.line(pen.count(1, 4))], lambda: hand.word_gap * 1.3)
+        item = in_a_row([bullet, hand.line(pen.count(1, 4))], lambda: hand.word_gap * 1.3)
         items.append(item.united(Column.LINE))
     return marked(hand, hand.stack(items), 0.2)
 
@@ -51,7 +51,7 @@ def formulas(hand: Hand) -> Sketch:
     if pen.chance(0.2):
         cells = [hand.number().placed((x * 3.5, y * 2.8)) for y in range(pen.count(2, 3)) for x in range(2)]
         matrix = hand.bracketed(Sketch.join(cells)).placed((0, -0.5))
-        lines[-1] = side_by_side([hand.symbol(), hand.operator(), matrix], lambda: 0.7).unsure(
+        lines[-1] = in_a_row([hand.symbol(), hand.operator(), matrix], lambda: 0.7).unsure(
             Column.WORD, Column.LINE
         )
         lines.append(hand.formula(2))

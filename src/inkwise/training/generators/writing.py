@@ -15,7 +15,7 @@ LETTERS = "eeeeetttttaaaaooooiiiiinnnnsssshhrrrddllccuummwffggyyppbvkjxqz"
 WORD_LENGTHS = (1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 9, 11)
 
 
-def side_by_side(parts: list[Sketch], gap: Callable[[], float]) -> Sketch:
+def in_a_row(parts: list[Sketch], gap: Callable[[], float]) -> Sketch:
     """The parts laid out from x = 0 to the right, at the height they have."""
     placed, x = [], 0.0
     for part in parts:
@@ -66,7 +66,7 @@ class Hand:
         if pen.chance(0.7):
             return base
         index = self.spell(pen.pick("0122ijn'")).moved((0, pen.pick((0.45, 0.45, -1.1))), 0.55)
-        return side_by_side([base, index], lambda: 0.1).united(Column.WORD, Column.LINE, Column.BLOCK)
+        return in_a_row([base, index], lambda: 0.1).united(Column.WORD, Column.LINE, Column.BLOCK)
 
     def word(self, longest: int = 11) -> Sketch:
         pen, length = self.pen, min(self.pen.pick(WORD_LENGTHS), longest)
@@ -107,7 +107,7 @@ class Hand:
         if self.leftwards:
             parts = [part.moved((0, 0), np.diag([-1.0, 1.0])) for part in parts]
         parts = [part.moved((0, pen.rng.normal(0, self.untidiness * 1.5))) for part in parts]
-        line = side_by_side(parts, lambda: self.word_gap * pen.spread(0.7, 1.5))
+        line = in_a_row(parts, lambda: self.word_gap * pen.spread(0.7, 1.5))
         return line.moved((0, 0), np.diag([-1.0 if self.leftwards else 1.0, 1.0])).united(
             Column.LINE, Column.BLOCK
         )
@@ -157,7 +157,7 @@ class Hand:
         for _ in range(terms - 1):
             parts += [self.operator(), self._term(fractions)]
         gap = self.pen.spread(0.3, 1.1)
-        line = side_by_side(parts, lambda: gap * self.pen.spread(0.6, 1.5))
+        line = in_a_row(parts, lambda: gap * self.pen.spread(0.6, 1.5))
         return line.united(Column.LINE, Column.BLOCK).unsure(Column.WORD)
 
     def bracketed(self, inner: Sketch) -> Sketch:
@@ -205,7 +205,7 @@ class Hand:
                 [Sketch.text([pen.pick((integral, integral, total, pen.line((0, -2.4), (0, 1.4))))]), *limits]
             )
         if luck > 0.9:
-            return side_by_side([self.symbol(), self.bracketed(self.symbol())], lambda: 0.2)
+            return in_a_row([self.symbol(), self.bracketed(self.symbol())], lambda: 0.2)
         if self.style in ("copied", "respaced") and pen.chance(0.6):
             return self.word(3)
         return self.number() if pen.chance(0.3) else self.symbol()
