@@ -10,19 +10,19 @@ from inkwise.web.jobs import warm_up
 
 def run(bench: Bench) -> None:
     small, large, edits = (100, 400, 10) if bench.quick else (500, 20_000, 100)
-    strokes = bench.canvas(large)
     chosen = range(0, small, small // edits)
-    ours = {size: _edit_times(strokes[:size], chosen, "default") for size in (small, large)}
-    # Their edits grow with the canvas, to minutes in all on the large one.
-    papers = {size: _edit_times(strokes[:size], chosen, "paper") for size in (small, large)[: 1 + bench.full]}
-    for verb in ("add", "remove", "replace"):
-        for size in (small, large):
-            bench.report(
-                f"{verb}, {size:,} strokes", ours[size][verb], "ms", paper=papers.get(size, {}).get(verb)
-            )
-        bench.report(
-            f"{verb}, {large:,} against {small:,}", ours[large][verb] / ours[small][verb], "times", "≤ 2"
-        )
+    for ink in ("notes", "scenes", "hatching"):
+        strokes = bench.canvas(large, ink)
+        ours = {size: _edit_times(strokes[:size], chosen, "default") for size in (small, large)}
+        # Their edits grow with the canvas, to minutes in all on the large one.
+        sizes = (small, large)[: 1 + bench.full] if ink != "hatching" else ()
+        papers = {size: _edit_times(strokes[:size], chosen, "paper") for size in sizes}
+        for verb in ("add", "remove", "replace"):
+            for size in (small, large):
+                what, paper = f"{ink}, {verb}, {size:,} strokes", papers.get(size, {}).get(verb)
+                bench.report(what, ours[size][verb], "ms", paper=paper)
+            ratio = ours[large][verb] / ours[small][verb]
+            bench.report(f"{ink}, {verb}, {large:,} against {small:,}", ratio, "times", "≤ 2")
 
 
 def _edit_times(strokes: list[Stroke], chosen: range, method: str) -> dict[str, float]:

@@ -27,7 +27,7 @@ def run(bench: Bench) -> None:
     seconds = [timed(index.search, query, BEST) for query in queries]
     bench.report(f"search of {len(index):,} drawings, median", 1000 * percentile(seconds, 50), "ms", "≤ 100")
     bench.report("  95th percentile", 1000 * percentile(seconds, 95), "ms")
-    bench.report("  on disk", sum(file.stat().st_size for file in folder.iterdir()) / 2**20, "MB", "≤ 1,500")
+    bench.report("  on disk", sum(file.stat().st_size for file in folder.iterdir()) / 1e6, "MB", "≤ 1,500")
     words = index.distributions(queries).argmax(axis=1)
     right = sum(
         index.words[word] == doodles.classes[label] for word, label in zip(words, labels, strict=True)

@@ -58,9 +58,12 @@ class Bench:
     def pages(self, name: str, split: str = "test") -> list[Page]:
         return _pages(*self.data.glob(f"data/*/{name}.jsonl.gz"), split)
 
-    def canvas(self, strokes: int) -> list[Stroke]:
-        """Pages of real notes, laid side by side until there are that many strokes."""
-        pages = [_normalised(page.strokes) for page in self.pages("notes")]
+    def canvas(self, strokes: int, ink: str = "notes") -> list[Stroke]:
+        """That many strokes: of `hatching`, or of real pages of `notes` or `scenes` laid side by side."""
+        if ink == "hatching":
+            return _hatching(strokes)
+        real = self.pages("notes") if ink == "notes" else self.pages("scenes-friss", "train")
+        pages = [_normalised(page.strokes) for page in real]
         pitch = 1.1 * max(bounds([stroke.points for stroke in page])[1].max() for page in pages)
         tiled = (
             replace(stroke, points=np.add(stroke.points, np.multiply(divmod(n, 25), pitch)))
@@ -84,7 +87,7 @@ class Bench:
 
     @staticmethod
     def megabytes(maxrss: int) -> float:
-        return maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        return maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
 
 
 def timed(function: Callable[..., Any], *arguments: Any, **keywords: Any) -> float:
@@ -110,6 +113,20 @@ def up_to(strokes: int, pages: Iterable[Page]) -> list[Page]:
 @cache
 def _pages(path: Path, split: str) -> list[Page]:
     return [page for page in iter_pages(path) if page.meta.get("split") == split]
+
+
+def _hatching(strokes: int) -> list[Stroke]:
+    """One solid patch of cross-hatching, in which every stroke crosses dozens of others."""
+    rng = np.random.default_rng(0)
+    patches = math.ceil(math.sqrt(strokes / 50))
+    along = np.linspace(0, 40, 12)[:, None]
+    lines = []
+    for n in range(strokes):
+        patch, line = divmod(n, 50)
+        start = np.multiply(divmod(patch, patches), 30) + np.array([line % 25 * 1.2 + 30 * (line >= 25), 0])
+        direction = (0.6 if line < 25 else -0.6, 0.8)
+        lines.append(Stroke(start + along * direction + rng.normal(0, 0.15, (12, 2))))
+    return lines
 
 
 def _normalised(strokes: Sequence[Stroke]) -> list[Stroke]:

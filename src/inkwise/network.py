@@ -46,10 +46,10 @@ class GraphNetwork:
         self, added: Collection[int], removed: Collection[int], pins: Mapping[int, Kind | None]
     ) -> Keys:
         """Applies an edit that the outlines have taken in, and any new pins. Returns the strokes it redid."""
-        graph = self.graph
-        keys = graph.connect(as_keys(added), as_keys(removed))
-        make_room(self, ("nodes", "_edges", "_bonds", "_places", "_pins"), len(graph.alive))
-        make_room(self, ("_links", "_states", "_messages"), len(graph.keys if self._once else graph.alive))
+        graph, new, gone = self.graph, as_keys(added), as_keys(removed)
+        keys = graph.connect(new, gone)
+        make_room(self, ("nodes", "_edges", "_bonds", "_places", "_pins", "_rows"), len(graph.alive))
+        self._seat(new, gone)
         if self._once:
             graph.freeze()
         if pins:
@@ -64,9 +64,8 @@ class GraphNetwork:
         for chunk in chunks(keys):
             self.nodes[chunk], edges = self._decode(**self._inputs(len(self._layers), chunk))
             self._edges[chunk] = edges
-            self._bonds[chunk] = (np.square(graph.neighbours[chunk, None] + np.int64(977)) @ (edges > 0))[
-                :, 0
-            ]
+            hashes = np.square(graph.neighbours[chunk, None] + np.int64(977))
+            self._bonds[chunk] = (hashes @ (edges > 0))[:, 0]
         if self._once:
             self._drop_workings()
         self._redone, self._rebonded = keys, bonds != self._bonds[keys]
@@ -124,24 +123,32 @@ class GraphNetwork:
 
     def _drop_workings(self) -> None:
         facts, stages = self.facts, len(self._layers) + 1
+        self._rows: Keys = np.zeros(0, np.int64)  # by key, into the three arrays below
+        self._spare_rows: list[int] = []
         self._pins = np.zeros((0, len(KINDS)), np.bool_)
         self._links = np.zeros((0, NEIGHBOURS, facts["link_width"]), np.float16)
         self._states = np.zeros((0, 1 if self._once else stages, facts["width"]), np.float16)
         self._messages = np.zeros((0, 2 if self._once else stages, facts["message_width"]), np.float16)
 
-    def _rows(self, keys: Keys | Narrow) -> Keys | Narrow:
-        """Where their workings are. With no edit to come, none need be set aside for another graph's keys."""
-        return self.graph.ranks[keys] if self._once else keys
+    def _seat(self, added: Keys, removed: Keys) -> None:
+        """Gives each new stroke a row for its workings. Rows are used again, as they take most memory."""
+        spare = self._spare_rows
+        spare += self._rows[removed].tolist()
+        taken = len(self.graph.keys) - len(added) + len(spare)
+        reused = [spare.pop() for _ in range(min(len(added), len(spare)))]
+        self._rows[added] = [*reused, *range(taken, taken + len(added) - len(reused))]
+        make_room(self, ("_links", "_states", "_messages"), len(self.graph.keys))
+        self._messages[reused] = 0
 
     def _inputs(self, stage: int, keys: Keys) -> dict[str, np.ndarray]:
-        rows, around = self._rows(keys), self._rows(self.graph.neighbours[keys])
+        rows, around = self._rows[keys], self._rows.take(self.graph.neighbours[keys])
         state = self._states[rows, stage % self._states.shape[1]]
         received = self._messages[around, stage % self._messages.shape[1]]
         return {"state": state, "received": received, "links": self._links[rows]}
 
     def _advance(self, stage: int, keys: Keys, is_whole: bool) -> Keys:
         """Runs one stage. Returns the strokes whose message to their readers has moved."""
-        rows = self._rows(keys)
+        rows = self._rows[keys]
         if stage:
             state, message = self._layers[stage - 1](**self._inputs(stage - 1, keys))
         else:
