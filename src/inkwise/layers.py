@@ -25,17 +25,18 @@ class Layer:
 
     def holding(self, keys: Iterable[int]) -> list[Found]:
         """The groups that hold any of the strokes."""
-        return list({group.strokes[0]: group for group in map(self.owner.get, keys) if group}.values())
+        groups = list(filter(None, map(self.owner.get, keys)))
+        return list(dict(zip(map(id, groups), groups, strict=True)).values())
 
-    def part_of(self, key: int) -> Part | None:
-        return group.strokes if (group := self.owner.get(key)) else None
+    def parts_holding(self, keys: Iterable[int]) -> list[Part]:
+        return [group.strokes for group in self.holding(keys)]
 
     def linking_to(self, keys: Iterable[int]) -> list[Found]:
         return self.holding(first for key in keys for first in self._linked_from.get(key, ()))
 
     def widen(self, keys: set[int]) -> set[int]:
         """The strokes together with the rest of their groups."""
-        return keys.union(*(group.strokes for group in self.holding(keys)))
+        return keys.union(*self.parts_holding(keys))
 
     def replace(self, region: Collection[int], groups: list[Found]) -> None:
         """Drops every group that holds a stroke of the region, and adds `groups`.
@@ -48,9 +49,6 @@ class Layer:
             if fresh.get(first) == old:
                 del fresh[first]
                 continue
-            for key in old.strokes if len(old.strokes) <= LARGE else region:
-                if self.owner.get(key) is old:
-                    del self.owner[key]
             if self.found.pop(first, None) is None:
                 self.lost[first] = old
         for group in fresh.values():
@@ -59,6 +57,8 @@ class Layer:
                 if (target := getattr(group, link)) is not None:
                     self._linked_from.setdefault(target, set()).add(group.strokes[0])
         self.found.update(fresh)
+        for key in (self.owner.keys() & region).difference(*(group.strokes for group in groups)):
+            del self.owner[key]
 
     def revise(self, groups: list[Found]) -> None:
         """Puts each group in the place of the one with the same strokes."""

@@ -10,7 +10,7 @@ from inkwise.geometry.clustering import Part
 from inkwise.layers import Found, Layer
 from inkwise.network import GraphNetwork
 from inkwise.objects.cropping import trimmed, with_captions, without_nesting
-from inkwise.regions import LARGE, regroup
+from inkwise.regions import LARGE, regroup, thinned
 
 JOINED = 2.0  # the logit above which neighbours share a figure
 DOUBTFUL = -2.0  # above this logit, a brief text that nearly touches a figure is its caption
@@ -34,7 +34,7 @@ def update_figures(
     seeds = corrections.tied_to("figure", close(network.partners("figure", seeds, DOUBTFUL)))
     find = partial(_figures_in, layers, network, corrections)
     loosened = network.partners("figure", figures.owner.keys() & edited, JOINED)
-    region, parts = regroup(seeds, loosened, graph, figures.part_of, find, close, tied)
+    region, parts = regroup(seeds, loosened, graph, figures.parts_holding, find, close, tied)
     if not tied and any(len(part) > LARGE for part in parts):  # only now is its whole box known
         parts = without_nesting(parts, graph)
     figures.replace(region, [Group("figure", part, graph.outlines.box(part)) for part in parts])
@@ -49,7 +49,8 @@ def _figures_in(
     def is_likelier(group: Found, logit: float) -> bool:
         if not tied.isdisjoint(group.strokes):
             return True
-        return group.category != "mark" and inside[list(group.strokes)].sum() > logit * len(group.strokes)
+        sample = list(thinned(group.strokes))
+        return group.category != "mark" and inside[sample].sum() > logit * len(sample)
 
     parts = units = [group.strokes for group in objects.holding(region) if is_likelier(group, 0)]
     if not units and not tied:

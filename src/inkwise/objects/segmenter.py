@@ -8,7 +8,7 @@ from itertools import chain, repeat
 import numpy as np
 
 from inkwise.geometry.arrays import Floats, as_keys
-from inkwise.geometry.clustering import Part
+from inkwise.geometry.clustering import Part, distinct
 from inkwise.geometry.outlines import Outlines
 from inkwise.ink import Stroke
 from inkwise.knowledge.recogniser import look
@@ -46,12 +46,15 @@ class NetworkSegmenter:
         network.update(added, removed, pins={})
         seeds = network.partners("object", self._discontented().union(added, removed), RIVAL)
         loosened = network.partners("object", set(removed))
-        _, parts = regroup(seeds, loosened, network.graph, self._part_of.get, self._objects_in)
+        _, parts = regroup(seeds, loosened, network.graph, self._holding, self._objects_in)
         for key in removed:
             del self._part_of[key]
         for part in parts:
             self._part_of.update(zip(part, repeat(part)))
         return [Segment(part, roles=roles) for part, roles in zip(parts, self._roles(parts), strict=True)]
+
+    def _holding(self, keys: set[int]) -> list[Part]:
+        return distinct(map(self._part_of.get, keys))
 
     def _objects_in(self, region: set[int]) -> list[Part]:
         if not (region := self._strokes.keys() & region):

@@ -50,7 +50,7 @@ def update_text(
     store("word", region, found_words)
 
     def find_blocks(region: set[int]) -> list[Part]:
-        units = [line.strokes for line in lines.holding(region)]
+        units = lines.parts_holding(region)
         if len(units) < 2:
             return units
         return corrections.apply("block", network.cluster("block", as_keys(text_of(region)), units), units)
@@ -58,7 +58,10 @@ def update_text(
     seeds = lines.widen(edited | reach("block", lines.changed() | network.rebonded("block") | edited))
     seeds, tied = corrections.tied_to("block", seeds), corrections.tied("block")
     loosened = seeds if blocks.holding(edited) else set()
-    store("block", *regroup(seeds, loosened, network.graph, blocks.part_of, find_blocks, lines.widen, tied))
+    store(
+        "block",
+        *regroup(seeds, loosened, network.graph, blocks.parts_holding, find_blocks, lines.widen, tied),
+    )
 
 
 def _group(level: GroupType, part: Part, outlines: Outlines) -> Found:
