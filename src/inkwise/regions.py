@@ -25,7 +25,7 @@ def regroup(
     """The strokes that were regrouped, and the parts that take the place of every part that held one.
 
     The `seeds` are the strokes that were edited or whose edges moved. The `loosened` ones may have been held
-    together by what the edit took away: if they fall apart, a large group is redone whole after all.
+    together by what the edit took away: if they fall apart, or away, a large group is redone whole.
     `holding` tells the groups as they were, `find` groups some strokes anew, and `close` adds the rest of the
     smaller groups that strokes are in.
     """
@@ -38,7 +38,8 @@ def regroup(
         region = seeds.union(margin, *(part for part in held if len(part) <= LARGE))
         parts = find(region)
         sides = [loosened.intersection(part) for part in parts if not margin.isdisjoint(part)]
-        if all(sum(not keys.isdisjoint(side) for side in sides) < 2 for keys in large):
+        is_cut = any(sum(not keys.isdisjoint(side) for side in sides) > 1 for keys in large)
+        if not loosened or (sides and not is_cut):
             return region, _grafted(parts, [keys - seeds for keys in large], margin)
     region = close(seeds.union(*held))
     return region, find(region)
