@@ -15,7 +15,7 @@ from inkwise.training.recogniser import train_recogniser
 
 NETWORKS: Mapping[str, tuple[Callable[[Corpus, Path, int, int], None], int]] = {
     "strokes": (train_strokes, 4000),
-    "objects": (train_objects, 3300),
+    "objects": (train_objects, 10_000),
     "candidates": (train_candidates, 2000),
     "recogniser": (train_recogniser, 9000),
 }
