@@ -141,10 +141,11 @@ class GraphNetwork:
         self._messages[reused] = 0
 
     def _inputs(self, stage: int, keys: Keys) -> dict[str, np.ndarray]:
-        rows, around = self._rows[keys], self._rows.take(self.graph.neighbours[keys])
+        rows, around = self._rows[keys], self._rows.take(self.graph.neighbours.take(keys, axis=0))
+        _, kept, width = self._messages.shape
+        received = self._messages.reshape(-1, width).take(around * kept + stage % kept, axis=0)
         state = self._states[rows, stage % self._states.shape[1]]
-        received = self._messages[around, stage % self._messages.shape[1]]
-        return {"state": state, "received": received, "links": self._links[rows]}
+        return {"state": state, "received": received, "links": self._links.take(rows, axis=0)}
 
     def _advance(self, stage: int, keys: Keys, is_whole: bool) -> Keys:
         """Runs one stage. Returns the strokes whose message to their readers has moved."""

@@ -21,6 +21,15 @@ EDGE_FEATURES = 40
 
 def surroundings(graph: NeighbourGraph, keys: Keys) -> tuple[Floats, Floats]:
     """Each stroke's shape and its size against its neighbours', and a row of features for each neighbour."""
+    # Where nothing near is handwriting, the graph of the drawing asks just what that of all strokes did.
+    neighbours, outlines = graph.neighbours[keys], graph.outlines
+    steps = graph.ranks.take(neighbours) - graph.ranks[keys, None]
+    if (whose := keys.tobytes() + neighbours.tobytes() + steps.tobytes()) not in outlines.surroundings:
+        outlines.surroundings = {whose: _surroundings(graph, keys)}
+    return outlines.surroundings[whose]
+
+
+def _surroundings(graph: NeighbourGraph, keys: Keys) -> tuple[Floats, Floats]:
     outlines = graph.outlines
     around, boxes, own = outlines.sizes[graph.neighbours[keys]], outlines.boxes[keys], outlines.sizes[keys]
     around.sort(axis=1)

@@ -21,10 +21,12 @@ class Outlines:
         self.boxes: NDArray[np.float64] = np.zeros((0, 4))
         self.sizes: NDArray[np.float64] = np.zeros(0)  # the box's diagonal
         self.shapes: NDArray[np.float16] = np.zeros((0, SHAPE_FEATURES), np.float16)
+        self.surroundings: dict[bytes, tuple[Floats, Floats]] = {}  # the last worked out, by whose they are
         self.trace(range(len(lines)), lines)
 
     def trace(self, keys: Sequence[int], lines: Sequence[Points]) -> None:
         """Takes in strokes that are new or have new points."""
+        self.surroundings = {}
         make_room(self, ("samples", "boxes", "sizes", "shapes"), max(keys, default=-1) + 1)
         for rows, some in zip(chunks(np.array(keys, np.int64)), chunks(lines), strict=True):
             fine, boxes = resample_all(some, 2 * SAMPLES - 1), boxes_of(some)
