@@ -5,7 +5,7 @@ from pathlib import Path
 
 import inkwise
 from benchmarks.harness import Bench, timed
-from inkwise.web.jobs import warm_up
+from inkwise.warming import warm_up
 
 
 def run(bench: Bench) -> None:

@@ -33,7 +33,7 @@ class GraphNetwork:
         facts = self.facts = self._encode.facts
         self._layers = [load(f"{name}/layer{number}", weights) for number in range(facts["layers"])]
         self._once = once
-        self.graph = NeighbourGraph(outlines)
+        self.graph = NeighbourGraph(outlines, once)
         self.nodes: Floats = np.zeros((0, len(facts["nodes"])), np.float32)
         self._edges = np.zeros((0, NEIGHBOURS, len(facts["edges"])), np.float16)
         self._bonds: Keys = np.zeros((0, len(facts["edges"])), np.int64)  # a hash of the positive edges
@@ -50,8 +50,6 @@ class GraphNetwork:
         keys = graph.connect(new, gone)
         make_room(self, ("nodes", "_edges", "_bonds", "_places", "_pins", "_rows"), len(graph.alive))
         self._seat(new, gone)
-        if self._once:
-            graph.freeze()
         if pins:
             self._pins[list(pins)] = [[pin == kind for kind in KINDS] for pin in pins.values()]
             keys = keys if all(key in added for key in pins) else np.union1d(keys, list(pins))
@@ -136,7 +134,7 @@ class GraphNetwork:
         spare += self._rows[removed].tolist()
         taken = len(self.graph.keys) - len(added) + len(spare)
         reused = [spare.pop() for _ in range(min(len(added), len(spare)))]
-        self._rows[added] = [*reused, *range(taken, taken + len(added) - len(reused))]
+        self._rows[added] = np.concatenate([reused, np.arange(taken, taken + len(added) - len(reused))])
         make_room(self, ("_links", "_states", "_messages"), len(self.graph.keys))
         self._messages[reused] = 0
 

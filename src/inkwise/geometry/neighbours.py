@@ -23,8 +23,8 @@ BULK = 1000  # past this many new strokes, asking every stroke again is quicker 
 class NeighbourGraph:
     """Arrays indexed by key. A stroke with too few neighbours fills the rest of its row with itself."""
 
-    def __init__(self, outlines: Outlines) -> None:
-        self.outlines = outlines
+    def __init__(self, outlines: Outlines, once: bool = False) -> None:
+        self.outlines, self._once = outlines, once
         self.alive: NDArray[np.bool_] = np.zeros(0, np.bool_)
         self.neighbours: Narrow = np.zeros((0, NEIGHBOURS), np.int32)
         self.ranks: Keys = np.zeros(0, np.int64)  # places in the drawing order
@@ -39,7 +39,8 @@ class NeighbourGraph:
     def connect(self, added: Keys, removed: Keys) -> Keys:
         """Returns the strokes that are new, have new neighbours, or have a neighbour that was replaced."""
         outlines = self.outlines
-        make_room(self, ("alive", "neighbours", "ranks", "_distances", "_entry_of"), len(outlines.sizes))
+        make_room(self, ("alive", "neighbours", "ranks", "_entry_of"), len(outlines.sizes))
+        make_room(self, () if self._once else ("_distances",), len(outlines.sizes))
         self.alive[removed], self._entry_of[removed] = False, -1
         self.alive[added] = True
         self.keys = self.alive.nonzero()[0]
@@ -50,26 +51,26 @@ class NeighbourGraph:
         if len(removed):
             changed[self.readers(removed)] = True
         asked = changed.copy()
-        lists = outlines.samples, outlines.boxes, outlines.sizes, self.neighbours, self._distances
+        lists = outlines.samples, outlines.boxes, outlines.sizes, self.neighbours
         if len(added) > BULK:
             asked[self.keys] = True
         elif len(self.keys) > len(added):
             places = self.keys.searchsorted(np.concatenate([added, removed]))
             asked[self.keys.take(places[:, None] + np.arange(-2, 3), mode="clip")] = True
-            _offer_to_all(self.keys[~asked[self.keys]], added, *lists, changed)
+            _offer_to_all(self.keys[~asked[self.keys]], added, *lists, self._distances, changed)
         for queries in chunks(asked.nonzero()[0]):
             before, places = self.neighbours[queries], self.ranks[queries, None] + ORDER_STEPS
             exists = (places >= 0) & (places < len(self.keys))
-            self.neighbours[queries], self._distances[queries] = queries[:, None], np.inf
+            self.neighbours[queries], distances = queries[:, None], np.full(before.shape, np.inf)
             in_order = np.where(exists, self.keys.take(places, mode="clip"), queries[:, None])
             self.neighbours[queries, :IN_ORDER] = in_order
-            _find_nearest(queries, *lists, self._entries, self._entry_of, self._buckets, self._crates)
+            _find_nearest(
+                queries, *lists, distances, self._entries, self._entry_of, self._buckets, self._crates
+            )
+            if not self._once:
+                self._distances[queries] = distances
             changed[queries] |= (self.neighbours[queries] != before).any(axis=1)
         return changed.nonzero()[0]
-
-    def freeze(self) -> None:
-        """Frees what only another `connect` would need."""
-        del self._distances, self._entries, self._entry_of
 
     def readers(self, keys: Keys, also: Keys | None = None) -> Keys:
         """The strokes that have one of the keys as a neighbour, the living keys themselves, and `also`."""
@@ -142,17 +143,17 @@ def _offer(
     neighbours: Narrow,
     distances: NDArray[np.float64],
 ) -> bool:
-    """Puts `other` among the key's neighbours on the page, if it is nearer than one of them."""
+    """Puts `other` among the key's neighbours on the page, if it is nearer than one of their `distances`."""
     small, large = (key, other) if sizes[key] < sizes[other] * CLEARLY else (other, key)
     # The last two terms rank strokes that all touch, and strokes that tie.
     apart = abs(boxes[key, 0] - boxes[other, 0]) + abs(boxes[key, 1] - boxes[other, 1])
     distance = (stroke_gap(samples, small, large)[0] + 0.01 * apart) * (1 + 1e-6 * (other % 1024))
     slot = NEIGHBOURS
-    while slot > IN_ORDER and distance < distances[key, slot - 1]:
+    while slot > IN_ORDER and distance < distances[slot - 1]:
         slot -= 1
         if slot + 1 < NEIGHBOURS:
-            neighbours[key, slot + 1], distances[key, slot + 1] = neighbours[key, slot], distances[key, slot]
-        neighbours[key, slot], distances[key, slot] = other, distance
+            neighbours[key, slot + 1], distances[slot + 1] = neighbours[key, slot], distances[slot]
+        neighbours[key, slot], distances[slot] = other, distance
     return slot < NEIGHBOURS
 
 
@@ -170,7 +171,7 @@ def _offer_to_all(
     for key in keys:
         for new in added:
             if _box_gap(boxes, key, boxes, new) <= distances[key, -1]:
-                changed[key] |= _offer(key, new, samples, boxes, sizes, neighbours, distances)
+                changed[key] |= _offer(key, new, samples, boxes, sizes, neighbours, distances[key])
 
 
 @in_place
@@ -186,30 +187,31 @@ def _find_nearest(
     buckets: NDArray[np.float64],
     crates: NDArray[np.float64],
 ) -> None:
-    for key in queries:
+    for row in range(len(queries)):
+        key = queries[row]
         tries, home = 0, entry_of[key] // BUCKET
         # Outwards from the stroke's own entry, since near entries are near strokes and tighten the bound.
         below, above = home - 1, home
         while tries <= MAX_TRIES and (below >= 0 or above < len(buckets)):
             upwards = below < 0 or (above < len(buckets) and above - home < home - below)
             bucket = above if upwards else below
-            is_far = _box_gap(boxes, key, crates, bucket // BUCKET) > distances[key, -1]
+            is_far = _box_gap(boxes, key, crates, bucket // BUCKET) > distances[row, -1]
             if upwards:
                 above = (bucket // BUCKET + 1) * BUCKET if is_far else bucket + 1
             else:
                 below = bucket // BUCKET * BUCKET - 1 if is_far else bucket - 1
-            if _box_gap(boxes, key, buckets, bucket) > distances[key, -1]:
+            if _box_gap(boxes, key, buckets, bucket) > distances[row, -1]:
                 continue
             for step in range(BUCKET):
                 entry = bucket * BUCKET + (entry_of[key] - 8 + step) % BUCKET
                 if entry >= len(entries) or entry_of[entries[entry]] != entry:
                     continue
                 other = entries[entry]
-                if other == key or _box_gap(boxes, key, boxes, other) > distances[key, -1]:
+                if other == key or _box_gap(boxes, key, boxes, other) > distances[row, -1]:
                     continue
                 is_in_order = False
                 for slot in range(IN_ORDER):
                     is_in_order |= neighbours[key, slot] == other
                 if not is_in_order:
                     tries += 1
-                    _offer(key, other, samples, boxes, sizes, neighbours, distances)
+                    _offer(key, other, samples, boxes, sizes, neighbours, distances[row])

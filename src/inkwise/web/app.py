@@ -20,6 +20,7 @@ from inkwise.errors import InkError
 from inkwise.formats.faults import check_limit
 from inkwise.ink import Kind
 from inkwise.settings import Settings
+from inkwise.warming import warm_up
 from inkwise.web import jobs, protocol, schemas
 from inkwise.web.guard import Guard, as_origin
 from inkwise.web.limits import Limits
@@ -48,7 +49,7 @@ Upload = Annotated[tuple[bytes, str | None], Depends(_upload)]
 class Service:
     def __init__(self, settings: Settings, limits: Limits, file: Path | None) -> None:
         self._settings, self._limits, self._file = settings, limits, file
-        self.nursery = Nursery(partial(jobs.warm_up, settings))
+        self.nursery = Nursery(partial(warm_up, settings))
         self._pool = Pool(self.nursery)
         self._sessions, self._requests = (BoundedSemaphore(limits.sessions) for _ in range(2))
 

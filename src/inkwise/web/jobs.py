@@ -34,16 +34,6 @@ def choose(
     )
 
 
-def warm_up(settings: Settings) -> None:
-    """Checks the settings, and loads the models and compiled code that a first stroke needs."""
-    from inkwise.example import example_page
-
-    live = inkwise.Analyzer(**settings)
-    *first, last = example_page().strokes
-    live.edit(add=first)
-    live.remove(*live.add(last).added)
-
-
 def analyze(data: bytes, name: str | None, settings: Settings, limits: Limits) -> bytes:
     """A list of results for a file. Data without a name is one page, and gets one result."""
     pages = _checked(formats.read_bytes(data, name or "the body").pages, limits)
