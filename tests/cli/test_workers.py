@@ -69,6 +69,7 @@ def test_a_stopped_run_leaves_no_output_and_no_worker(example_xopp, stop, status
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # background jobs ignore it
     )
     process.stdout.readline()
     os.killpg(process.pid, stop)
