@@ -40,7 +40,8 @@ class NeighbourGraph:
         """Returns the strokes that are new, have new neighbours, or have a neighbour that was replaced."""
         outlines = self.outlines
         make_room(self, ("alive", "neighbours", "ranks", "_entry_of"), len(outlines.sizes))
-        make_room(self, () if self._once else ("_distances",), len(outlines.sizes))
+        if not self._once:
+            make_room(self, ["_distances"], len(outlines.sizes))
         self.alive[removed], self._entry_of[removed] = False, -1
         self.alive[added] = True
         self.keys = self.alive.nonzero()[0]
@@ -61,9 +62,10 @@ class NeighbourGraph:
         for queries in chunks(asked.nonzero()[0]):
             before, places = self.neighbours[queries], self.ranks[queries, None] + ORDER_STEPS
             exists = (places >= 0) & (places < len(self.keys))
-            self.neighbours[queries], distances = queries[:, None], np.full(before.shape, np.inf)
+            self.neighbours[queries] = queries[:, None]
             in_order = np.where(exists, self.keys.take(places, mode="clip"), queries[:, None])
             self.neighbours[queries, :IN_ORDER] = in_order
+            distances = np.full(before.shape, np.inf)
             _find_nearest(
                 queries, *lists, distances, self._entries, self._entry_of, self._buckets, self._crates
             )

@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from inkwise.analysis import GroupType
 from inkwise.geometry.arrays import as_keys
 from inkwise.geometry.gaps import point_gap
 from inkwise.geometry.neighbours import NeighbourGraph
+from inkwise.geometry.polylines import arc_lengths
 from inkwise.ink import Points, diagonal
 from inkwise.layers import Found, Layer
 
@@ -51,18 +51,19 @@ def update_links(layers: Mapping[GroupType, Layer], graph: NeighbourGraph) -> No
 
 def _attached(connector: Found, beside: Callable[[Found], list[Found]], graph: NeighbourGraph) -> Found:
     path, others = _path(connector), beside(connector)
-    ends = [_reached(tip, path, others, graph) for tip in (path[0], path[-1])]
+    length = float(arc_lengths(path)[-1])
+    ends = [_reached(tip, length, others, graph) for tip in (path[0], path[-1])]
     # An arrow that ends on the side of another leads where that one does.
     for other in others if connector.name == "arrow" else ():
         if other.category == "connector" and other.name == "arrow":
             joined = _path(other)
-            gap = _gap(path[-1], joined[None])
-            nearest = ends[1][0][0] if ends[1] else 0.3 * min(_length(path), _length(joined))
+            gap, onward = _gap(path[-1], joined[None]), float(arc_lengths(joined)[-1])
+            nearest = ends[1][0][0] if ends[1] else 0.3 * min(length, onward)
             if gap < 0.5 * nearest and gap < 0.5 * math.dist(path[-1], joined[0]):
-                ends[1] = _reached(joined[-1], joined, beside(other), graph) or ends[1]
+                ends[1] = _reached(joined[-1], onward, beside(other), graph) or ends[1]
                 break
     # A short, straight arrow is near the same shape at both ends: the farther end takes its second choice.
-    is_straight = math.dist(path[-1], path[0]) > 0.7 * _length(path)
+    is_straight = math.dist(path[-1], path[0]) > 0.7 * length
     if is_straight and ends[0] and ends[1] and ends[0][0][1] == ends[1][0][1]:
         ends[ends[1][0][0] > ends[0][0][0]].pop(0)
     start, end = (choices[0][1] if choices else None for choices in ends)
@@ -70,10 +71,10 @@ def _attached(connector: Found, beside: Callable[[Found], list[Found]], graph: N
 
 
 def _reached(
-    tip: Points, path: Points, others: list[Found], graph: NeighbourGraph
+    tip: Points, length: float, others: list[Found], graph: NeighbourGraph
 ) -> list[tuple[float, int]]:
-    """The objects that this end of the path may be meant to touch, nearest first, with their gaps."""
-    length, (x, y), reached = _length(path), tip.tolist(), []
+    """What the tip of a path of that length may be meant to touch, nearest first, with the gaps."""
+    (x, y), reached = tip.tolist(), []
     for other in others:
         if other.category in ("shape", "thing") or other.name == "ring":
             x0, y0, x1, y1 = other.box
@@ -83,10 +84,6 @@ def _reached(
                 gap = _gap(tip, graph.outlines.samples.take(other.strokes, axis=0))
                 reached += [(gap, other.strokes[0])] if gap < reach else []
     return sorted(reached)
-
-
-def _length(path: Points) -> float:
-    return sum(starmap(math.dist, pairwise(path.tolist())))
 
 
 def _path(group: Found) -> Points:
