@@ -75,6 +75,8 @@ class Canvas:
         """Waits until everything sent has been answered and painted."""
         self.page.wait_for_selector("#status[data-state=live]")
         self.evaluate("synced().then(() => new Promise(requestAnimationFrame))")
+        # After a slow paint, a view that moves shows its last picture stretched until it rests.
+        self.page.wait_for_selector(".pane:visible canvas[style*=transform]", state="detached")
 
     def drag(self, points):
         self.page.mouse.move(*points[0])
