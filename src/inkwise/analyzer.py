@@ -214,9 +214,9 @@ class Analyzer:
         live._pipeline.update(dict(enumerate(stroke.stroke() for stroke in state.strokes)), (), ())
         live._ledger.last_number = state.last_group
         for group_id, (level, members) in state.groups.items():
-            owner = live._pipeline.layers[level].owner
+            grouped = live._pipeline.layers[level].first_of
             live._ledger.ids[level] |= {
-                key: group_id for name in members if (key := live._keys[name]) in owner
+                key: group_id for name in members if (key := live._keys[name]) in grouped
             }
         live._publish((), (), ())
         return live

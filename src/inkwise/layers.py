@@ -1,11 +1,11 @@
 """The groups of one type on a page, with a journal of what changed."""
 
-from collections.abc import Collection, Iterable
-from itertools import repeat
+from collections.abc import Iterable
 
 from inkwise.analysis import Group
 from inkwise.geometry.clustering import Part
 from inkwise.regions import LARGE
+from inkwise.roster import Roster, without
 
 Found = Group[int]
 """A group inside the pipeline: `strokes` are keys, and a link is the key of a stroke of that object."""
@@ -16,49 +16,40 @@ def _footprint(group: Found) -> tuple[object, ...]:
     return group.strokes, group.box, group.category, group.geometry
 
 
-class Layer:
+def _targets(group: Found) -> set[int]:
+    return {key for link in LINKS if (key := getattr(group, link)) is not None}
+
+
+class Layer(Roster[Found]):
     def __init__(self) -> None:
-        self.owner: dict[int, Found] = {}
+        super().__init__()
         self.lost: dict[int, Found] = {}  # both by first stroke, since the last `settle`
         self.found: dict[int, Found] = {}
-        self._linked_from: dict[int, set[int]] = {}  # may still list groups whose links have moved on
-
-    def holding(self, keys: Iterable[int]) -> list[Found]:
-        """The groups that hold any of the strokes."""
-        groups = list(filter(None, map(self.owner.get, keys)))
-        return list(dict(zip(map(id, groups), groups, strict=True)).values())
-
-    def parts_holding(self, keys: Iterable[int]) -> list[Part]:
-        return [group.strokes for group in self.holding(keys)]
+        self._linked_from: dict[int, set[int]] = {}
 
     def linking_to(self, keys: Iterable[int]) -> list[Found]:
         return self.holding(first for key in keys for first in self._linked_from.get(key, ()))
 
-    def widen(self, keys: set[int]) -> set[int]:
-        """The strokes together with the rest of their groups."""
-        return keys.union(*self.parts_holding(keys))
-
-    def replace(self, region: Collection[int], groups: list[Found]) -> None:
-        """Drops every group that holds a stroke of the region, and adds `groups`.
-
-        Any stroke that is left without a group must be in the region.
-        """
-        fresh = {group.strokes[0]: group for group in groups}
+    def replace(self, region: Iterable[int], groups: list[Found]) -> None:
+        """Drops every group that holds a stroke of the region, and adds `groups`."""
+        fresh, dropped = {group.strokes[0]: group for group in groups}, []
         for old in self.holding(region):
             first = old.strokes[0]
             if fresh.get(first) == old:
                 del fresh[first]
                 continue
+            dropped.append(old)
             if self.found.pop(first, None) is None:
                 self.lost[first] = old
-        for group in fresh.values():
-            self.owner.update(zip(group.strokes, repeat(group)))
-            for link in LINKS:
-                if (target := getattr(group, link)) is not None:
-                    self._linked_from.setdefault(target, set()).add(group.strokes[0])
-        self.found.update(fresh)
-        for key in (self.owner.keys() & region).difference(*(group.strokes for group in groups)):
-            del self.owner[key]
+            for target in _targets(old):
+                self._linked_from[target].remove(first)
+                if not self._linked_from[target]:
+                    del self._linked_from[target]
+        for first, group in fresh.items():
+            for target in _targets(group):
+                self._linked_from.setdefault(target, set()).add(first)
+        self.exchange(dropped, fresh.values())
+        self.found |= fresh
 
     def revise(self, groups: list[Found]) -> None:
         """Puts each group in the place of the one with the same strokes."""
@@ -67,7 +58,7 @@ class Layer:
 
     def same(self, strokes: Part) -> Found | None:
         """The group with exactly these strokes, if there is one."""
-        group = self.owner.get(strokes[0])
+        group = self.get(strokes[0])
         return group if group is not None and group.strokes == strokes else None
 
     def changed(self) -> set[int]:
@@ -79,7 +70,7 @@ class Layer:
         for first in self.lost.keys() | self.found.keys():
             old, new = self.lost.get(first), self.found.get(first)
             if old and new and len(old.strokes) > LARGE and old.category == new.category:
-                changed.update(set(old.strokes).symmetric_difference(new.strokes))
+                changed.update(without(old.strokes, new.strokes), without(new.strokes, old.strokes))
             elif not (old and new and _footprint(old) == _footprint(new)):
                 changed.update(old.strokes if old else (), new.strokes if new else ())
         return changed

@@ -8,6 +8,7 @@ from typing import Any
 
 from inkwise.analysis import Group, GroupType
 from inkwise.layers import LINKS, Found, Layer
+from inkwise.roster import without
 
 PARENTS: dict[GroupType, GroupType] = {"word": "line", "line": "block", "object": "figure"}
 CHILDREN = {parent: child for child, parent in PARENTS.items()}
@@ -36,13 +37,14 @@ class Ledger:
         for level, layer in layers.items():
             before = self.ids[level]
             old = {before[first]: group.strokes for first, group in layer.lost.items()}
-            inherited = self._inherit(layer.found, before)
+            inherited = self._inherit(layer, before)
             gone += sorted(old.keys() - inherited.values())
             moved: list[tuple[int, str]] = []
             for first, group in layer.found.items():
                 group_id = inherited.get(first) or self._new_id(level)
-                moved += zip(sorted(set(group.strokes).difference(old.get(group_id, ()))), repeat(group_id))
-            left = list(filterfalse(layer.owner.__contains__, chain.from_iterable(old.values())))
+                moved += zip(without(group.strokes, old.get(group_id, ())), repeat(group_id))
+            loose = (without(group.strokes, layer.starting(first)) for first, group in layer.lost.items())
+            left = list(filterfalse(layer.first_of.__contains__, chain.from_iterable(loose)))
             for key in left:
                 del before[key]
             before.update(moved)
@@ -64,11 +66,14 @@ class Ledger:
         return changed, tuple(gone)
 
     @staticmethod
-    def _inherit(found: Mapping[int, Found], before: Mapping[int, str]) -> dict[int, str]:
+    def _inherit(layer: Layer, before: Mapping[int, str]) -> dict[int, str]:
         """An old id goes to the new group that has most of its strokes."""
         claims = defaultdict(list)
-        for first, group in found.items():
-            for group_id, shared in Counter(map(before.get, group.strokes)).items():
+        for first, group in layer.found.items():
+            gained = without(group.strokes, layer.lost[first].strokes if first in layer.lost else ())
+            shares = Counter(map(before.get, gained))
+            shares[before.get(first)] += len(group.strokes) - len(gained)
+            for group_id, shared in shares.items():
                 if group_id is not None:
                     claims[shared].append((first, group_id))
         inherited: dict[int, str] = {}

@@ -9,7 +9,6 @@ from inkwise.geometry.arrays import Floats, Keys, Narrow, as_keys, chunks, make_
 from inkwise.geometry.clustering import Part, agglomerate, labels_of, parts_of
 from inkwise.geometry.features import surroundings
 from inkwise.geometry.neighbours import NEIGHBOURS, NeighbourGraph
-from inkwise.geometry.outlines import Outlines
 from inkwise.ink import KINDS, Kind
 from inkwise.weights import load
 
@@ -23,17 +22,14 @@ def probability(logits: Floats) -> Floats:
 class GraphNetwork:
     """`nodes` holds each stroke's logits by key, and `edge` gives those of each of its neighbours.
 
-    One that is made for use `once` keeps nothing that only a later edit would need, which halves its memory.
+    On a graph for use `once` it keeps nothing that only a later edit would need, which halves its memory.
     """
 
-    def __init__(
-        self, name: str, outlines: Outlines, weights: str | os.PathLike[str] | None, once: bool
-    ) -> None:
+    def __init__(self, name: str, graph: NeighbourGraph, weights: str | os.PathLike[str] | None) -> None:
         self._encode, self._decode = load(f"{name}/encode", weights), load(f"{name}/decode", weights)
         facts = self.facts = self._encode.facts
         self._layers = [load(f"{name}/layer{number}", weights) for number in range(facts["layers"])]
-        self._once = once
-        self.graph = NeighbourGraph(outlines, once)
+        self.graph, self._once = graph, graph.once
         self.nodes: Floats = np.zeros((0, len(facts["nodes"])), np.float32)
         self._edges = np.zeros((0, NEIGHBOURS, len(facts["edges"])), np.float16)
         self._bonds: Keys = np.zeros((0, len(facts["edges"])), np.int64)  # a hash of the positive edges

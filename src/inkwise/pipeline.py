@@ -6,6 +6,7 @@ from pathlib import Path
 
 from inkwise.corrections import KIND_OF_LEVEL, Corrections
 from inkwise.errors import InkError
+from inkwise.geometry.neighbours import NeighbourGraph
 from inkwise.geometry.outlines import Outlines
 from inkwise.ink import KINDS, Kind, Stroke
 from inkwise.knowledge.vocabulary import knowledge_base
@@ -38,6 +39,7 @@ class Pipeline:
             raise InkError(f"{weights}: no weights in this folder; `inkwise train` writes them")
         knowledge = knowledge_base(index, weights)
         self._outlines = Outlines()
+        graph = NeighbourGraph(self._outlines, once)
         separator: Separator | None = None
         segmenter: Segmenter
         if method != "default":
@@ -47,11 +49,11 @@ class Pipeline:
         elif options:
             raise InkError(f"the default method has no options, but {', '.join(options)} was given")
         else:
-            segmenter = NetworkSegmenter(self._outlines, weights, once)
+            segmenter = NetworkSegmenter(graph, weights)
         self._once, self.corrections = once, corrections
         self.strokes: dict[int, Stroke] = {}
         self.layers = {level: Layer() for level in KIND_OF_LEVEL}
-        self.kinds = Kinds(self._outlines, corrections, only, separator, weights, once)
+        self.kinds = Kinds(graph, corrections, only, separator, weights)
         self._objects = Objects(self.layers["object"], self.kinds, corrections, segmenter, knowledge)
 
     def update(

@@ -30,7 +30,7 @@ def regroup(
     smaller groups that strokes are in.
     """
     seeds = close(seeds)
-    held = holding(seeds)
+    held = [part for part in holding(seeds) if not seeds.issuperset(part)]
     large = [set(part) for part in held if len(part) > LARGE]
     if large and not (tied and any(not tied.isdisjoint(keys) for keys in (seeds, *held))):
         beside = graph.beside(seeds)
@@ -41,7 +41,7 @@ def regroup(
         is_cut = any(sum(not keys.isdisjoint(side) for side in sides) > 1 for keys in large)
         if not loosened or (sides and not is_cut):
             return region, _grafted(parts, [keys - seeds for keys in large], margin)
-    region = close(seeds.union(*held))
+    region = seeds | close(set().union(*held) - seeds) if held else seeds
     return region, find(region)
 
 

@@ -50,17 +50,22 @@ def test_neighbours_are_the_nearest_strokes():
         assert set(graph.neighbours[key, IN_ORDER:]) == set(nearest[:12])
 
 
-def test_an_edited_graph_equals_one_built_at_once():
+def test_edited_graphs_equal_those_built_at_once():
     rng, graph, strokes = np.random.default_rng(1), NeighbourGraph(Outlines()), {}
+    narrower = NeighbourGraph(graph.outlines, wider=graph)
     for step in range(300):
         key = int(rng.choice(list(strokes))) if strokes and rng.random() < 0.35 else step
         removed = [key] if strokes.pop(key, None) is not None else []
         added = [] if removed and rng.random() < 0.5 else [key]
         strokes |= {key: rng.random(2) * 30 + rng.random((4, 2)) * rng.choice((1, 1, 9)) for key in added}
         graph.outlines.trace(added, [strokes[key] for key in added])
-        graph.connect(np.array(added, int), np.array(removed, int))
+        for each in (graph, narrower) if key % 20 else [graph]:
+            each.connect(np.array(added, int), np.array(removed, int))
     keys = np.array(sorted(strokes))
-    assert (graph.neighbours[keys] == graph_of([strokes[key] for key in keys], keys).neighbours[keys]).all()
+    for each, held in ((graph, keys), (narrower, keys[keys % 20 > 0])):
+        assert (
+            each.neighbours[held] == graph_of([strokes[key] for key in held], held).neighbours[held]
+        ).all()
 
 
 def test_one_false_edge_does_not_join_two_clusters():

@@ -1,6 +1,6 @@
 """Grouping by scored edges, which words, lines, blocks, objects and figures all use."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
@@ -33,11 +33,6 @@ def parts_of(keys: Keys, labels: NDArray[np.integer]) -> list[Part]:
     for key, label in zip(keys.tolist(), labels.tolist(), strict=True):
         parts.setdefault(label, []).append(key)
     return [tuple(part) for part in parts.values()]
-
-
-def distinct(parts: Iterable[Part | None]) -> list[Part]:
-    """Each of the disjoint parts once. A set would hash every stroke of a part each time it met the part."""
-    return list({part[0]: part for part in parts if part}.values())
 
 
 def labels_of(keys: Keys, parts: Sequence[Part]) -> Narrow:

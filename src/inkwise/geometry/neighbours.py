@@ -23,8 +23,9 @@ BULK = 1000  # past this many new strokes, asking every stroke again is quicker 
 class NeighbourGraph:
     """Arrays indexed by key. A stroke with too few neighbours fills the rest of its row with itself."""
 
-    def __init__(self, outlines: Outlines, once: bool = False) -> None:
-        self.outlines, self._once = outlines, once
+    def __init__(self, outlines: Outlines, once: bool = False, wider: "NeighbourGraph | None" = None) -> None:
+        """One for use `once` takes one edit. A `wider` graph holds all its strokes, and is edited first."""
+        self.outlines, self.once, self._wider = outlines, once, wider
         self.alive: NDArray[np.bool_] = np.zeros(0, np.bool_)
         self.neighbours: Narrow = np.zeros((0, NEIGHBOURS), np.int32)
         self.ranks: Keys = np.zeros(0, np.int64)  # places in the drawing order
@@ -40,7 +41,7 @@ class NeighbourGraph:
         """Returns the strokes that are new, have new neighbours, or have a neighbour that was replaced."""
         outlines = self.outlines
         make_room(self, ("alive", "neighbours", "ranks", "_entry_of"), len(outlines.sizes))
-        if not self._once:
+        if not self.once:
             make_room(self, ["_distances"], len(outlines.sizes))
         self.alive[removed], self._entry_of[removed] = False, -1
         self.alive[added] = True
@@ -65,12 +66,13 @@ class NeighbourGraph:
             self.neighbours[queries] = queries[:, None]
             in_order = np.where(exists, self.keys.take(places, mode="clip"), queries[:, None])
             self.neighbours[queries, :IN_ORDER] = in_order
-            distances = np.full(before.shape, np.inf)
+            unknown = self._adopt(self._wider, queries) if self._wider else queries
+            distances = np.full((len(unknown), NEIGHBOURS), np.inf)
             _find_nearest(
-                queries, *lists, distances, self._entries, self._entry_of, self._buckets, self._crates
+                unknown, *lists, distances, self._entries, self._entry_of, self._buckets, self._crates
             )
-            if not self._once:
-                self._distances[queries] = distances
+            if not self.once:
+                self._distances[unknown] = distances
             changed[queries] |= (self.neighbours[queries] != before).any(axis=1)
         return changed.nonzero()[0]
 
@@ -95,6 +97,16 @@ class NeighbourGraph:
         marked[self.neighbours[as_keys(keys)]] = True
         neighbours: list[int] = marked.nonzero()[0].tolist()
         return neighbours
+
+    def _adopt(self, wider: "NeighbourGraph", keys: Keys) -> Keys:
+        """Copies the rows of the wider graph that name only strokes of this one. Returns the other keys."""
+        rows = wider.neighbours.take(keys, axis=0)
+        fits = self.alive.take(rows).all(axis=1)
+        known = keys[fits]
+        self.neighbours[known] = rows[fits]
+        if not self.once:
+            self._distances[known] = wider._distances[known]
+        return keys[~fits]
 
     def _index(self, added: Keys, boxes: NDArray[np.float64]) -> None:
         if len(added) > BUCKET:

@@ -23,7 +23,7 @@ def trimmed(part: Part, objects: Layer, lines: Layer, graph: NeighbourGraph) -> 
         return ()
     keys = [key for group in drawn for key in group.strokes]
     box, around = graph.outlines.box(keys), graph.around(thinned(tuple(keys)))
-    letters = [key for key in around if key in lines.owner]
+    letters = [key for key in around if key in lines.first_of]
     if len(letters) > len(around) / 3 and diagonal(box) < LEAST_SIZE * np.median(
         graph.outlines.sizes.take(letters)
     ):
@@ -55,7 +55,7 @@ def with_captions(parts: list[Part], texts: list[Found], objects: Layer, graph: 
     """Gives each of the lines of text to the part whose drawing it nearly touches, if there is one."""
     if not parts or not texts:
         return parts
-    drawn = [(number, key) for number, part in enumerate(parts) for key in part if key in objects.owner]
+    drawn = [(number, key) for number, part in enumerate(parts) for key in part if key in objects.first_of]
     ink = shapely.STRtree(
         shapely.linestrings(graph.outlines.samples.take([key for _, key in drawn], axis=0)[:, ::4])
     )

@@ -22,7 +22,7 @@ def update_figures(
 ) -> None:
     figures, objects, lines = layers["figure"], layers["object"], layers["line"]
     tied, graph = corrections.tied("figure"), network.graph
-    if not objects.owner and not figures.owner and not tied:
+    if not objects.first_of and not figures.first_of and not tied:
         return
 
     def close(keys: set[int]) -> set[int]:
@@ -31,9 +31,11 @@ def update_figures(
     seeds = (
         edited | objects.changed() | lines.changed() | network.rebonded("figure") | network.turned("figure")
     )
-    seeds = corrections.tied_to("figure", close(network.partners("figure", seeds, DOUBTFUL)))
+    seeds = network.partners("figure", seeds, DOUBTFUL)
+    if tied:
+        seeds = corrections.tied_to("figure", close(seeds))
     find = partial(_figures_in, layers, network, corrections)
-    loosened = network.partners("figure", figures.owner.keys() & edited, JOINED)
+    loosened = network.partners("figure", figures.first_of.keys() & edited, JOINED)
     region, parts = regroup(seeds, loosened, graph, figures.parts_holding, find, close, tied)
     if not tied and any(len(part) > LARGE for part in parts):  # only now is its whole box known
         parts = without_nesting(parts, graph)
@@ -65,6 +67,6 @@ def _figures_in(
         kept for part in parts if tied.isdisjoint(part) and (kept := trimmed(part, objects, lines, graph))
     ]
     taken = set().union(*parts, *corrected)
-    brief = [line for line in written if len(blocks.owner[line.strokes[0]].strokes) <= LONGEST_CAPTION]
+    brief = [line for line in written if len(blocks[line.strokes[0]].strokes) <= LONGEST_CAPTION]
     captions = [line for line in brief if line.strokes[0] not in taken]
     return with_captions(without_nesting(parts, graph), captions, objects, graph) + corrected

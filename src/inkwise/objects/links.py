@@ -22,7 +22,7 @@ MAX_TAG_STROKES = 40  # beside a connector
 def update_links(layers: Mapping[GroupType, Layer], graph: NeighbourGraph) -> None:
     """Redoes the links of whatever stands beside an object or a block that changed."""
     objects, blocks = layers["object"], layers["block"]
-    if not objects.owner and not objects.lost:
+    if not objects.first_of and not objects.lost:
         return
     near = set(blocks.found)
     if changed := objects.changed():
@@ -35,12 +35,12 @@ def update_links(layers: Mapping[GroupType, Layer], graph: NeighbourGraph) -> No
     # A large shape is seldom among a letter's nearest strokes, but the letter is among the shape's.
     seen_by = defaultdict(list)
     readers = graph.readers(as_keys([key for group in (*connectors, *labels) for key in group.strokes]))
-    for key in objects.owner.keys() & readers.tolist():
+    for key in objects.first_of.keys() & readers.tolist():
         for other in graph.neighbours[key].tolist():
             seen_by[other].append(key)
 
     def beside(group: Found) -> list[Found]:
-        around = objects.owner.keys() & graph.around(group.strokes)
+        around = objects.first_of.keys() & graph.around(group.strokes)
         around.update(*(seen_by[key] for key in seen_by.keys() & group.strokes))
         return [other for other in objects.holding(sorted(around)) if other is not group]
 

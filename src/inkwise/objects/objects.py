@@ -1,16 +1,16 @@
 """The page's objects: a segmenter's groups with the user's corrections, each one described."""
 
 from collections.abc import Collection, Mapping
-from itertools import repeat
 
 from inkwise.analysis import Group
 from inkwise.corrections import Corrections
-from inkwise.geometry.clustering import Part, distinct
+from inkwise.geometry.clustering import Part
 from inkwise.ink import Stroke
 from inkwise.layers import Found, Layer
 from inkwise.objects.describer import Describer
 from inkwise.protocols import KnowledgeBase, Segment, Segmenter
 from inkwise.regions import thinned
+from inkwise.roster import Roster
 from inkwise.separation.kinds import Kinds
 
 MAX_COMPANY = 10
@@ -35,24 +35,24 @@ class Objects:
         self._layer, self._kinds, self._corrections, self._segmenter = layer, kinds, corrections, segmenter
         self._graph = kinds.network.graph
         self._describer = Describer(kinds.network, knowledge)
-        self._segment_of: dict[int, Segment] = {}
+        self._segments: Roster[Segment] = Roster()
 
     def update(
         self, strokes: Mapping[int, Stroke], removed: Collection[int], flipped: set[int], touched: set[int]
     ) -> None:
-        layer, segment_of = self._layer, self._segment_of
-        left = {key for key in flipped.union(removed) if key in segment_of}
+        layer, segments = self._layer, self._segments
+        left = segments.first_of.keys() & flipped.union(removed)
         joined = {key: strokes[key] for key in sorted(flipped) if self._kinds.of[key] == "drawing"}
         for group in layer.holding(left):
             self._describer.forget(group.strokes)  # a replaced stroke keeps its key
-        for key in left:
-            del segment_of[key]
-        turned = self._kinds.network.turned
-        region = left | (segment_of.keys() & (touched | turned("mark")))
-        for segment in self._segmenter.update(joined, left) if joined or left else ():
-            if not left.isdisjoint(segment.strokes) or _is_news(segment, segment_of.get(segment.strokes[0])):
-                segment_of.update(zip(segment.strokes, repeat(segment)))
-                region.update(segment.strokes)
+        news = [
+            segment
+            for segment in (self._segmenter.update(joined, left) if joined or left else ())
+            if _is_news(segment, segments.get(segment.strokes[0])) or not left.isdisjoint(segment.strokes)
+        ]
+        region = left.union(*(segments.covering(segment.strokes) for segment in news))
+        segments.exchange(segments.holding(region), news)
+        region |= segments.first_of.keys() & (touched | self._kinds.network.turned("mark"))
         if not region:
             return
         region, parts = self._corrected(region)
@@ -68,16 +68,22 @@ class Objects:
         layer.replace(region, groups)
         if len(groups) != len(before):  # an object came or went, which tells on its neighbours' names
             beside = layer.holding(self._graph.around([key for part in parts for key in thinned(part)]))
+            firsts = {part[0] for part in parts}
             groups += [
-                group for group in beside if group.category == "thing" and group.strokes[0] not in region
+                group for group in beside if group.category == "thing" and group.strokes[0] not in firsts
             ]
         layer.revise([self._described(group) for group in groups])
 
     def _corrected(self, region: set[int]) -> tuple[set[int], list[Part]]:
-        """The region, widened to what corrections tie to it, and the objects in it."""
+        """The region, widened to reach all that segments and corrections tie to it, and the objects in it."""
+        layer, segments, tied = self._layer, self._segments, self._corrections.tied("object")
         while True:
-            parts = distinct(self._segment_of[key].strokes for key in region if key in self._segment_of)
-            wider = self._layer.widen(self._corrections.tied_to("object", region.union(*parts)))
+            parts = segments.parts_holding(region)
+            wider = region.union(
+                *map(layer.covering, parts), *map(segments.covering, layer.parts_holding(region))
+            )
+            wider.update([key for key in tied if segments.first_of.get(key) in wider])
+            wider = self._corrections.tied_to("object", wider)
             if wider == region:
                 return region, self._corrections.apply("object", sorted(parts))
             region = wider
@@ -87,5 +93,5 @@ class Objects:
         ends = [other.strokes[end] for other in beside for end in (0, -1)]
         nearby = self._layer.holding(dict.fromkeys(ends + self._graph.around(ends)))
         company = [other for other in nearby if other is not group][:MAX_COMPANY]
-        segment = self._segment_of[group.strokes[0]]
+        segment = self._segments[group.strokes[0]]
         return self._describer.describe(group, segment, company, self._corrections.name_of(group.strokes))

@@ -3,19 +3,20 @@
 import os
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain
 
 import numpy as np
 
 from inkwise.geometry.arrays import Floats, as_keys
-from inkwise.geometry.clustering import Part, distinct
-from inkwise.geometry.outlines import Outlines
+from inkwise.geometry.clustering import Part
+from inkwise.geometry.neighbours import NeighbourGraph
 from inkwise.ink import Stroke
 from inkwise.knowledge.recogniser import look
 from inkwise.network import GraphNetwork, probability
 from inkwise.objects.candidates import Candidates, propose, role_chances
 from inkwise.protocols import Segment
 from inkwise.regions import regroup, thinned
+from inkwise.roster import Roster
 from inkwise.weights import Model, load
 
 RIVAL = -2.0  # an object is reconsidered when an edit has an edge to it with a logit above this
@@ -23,11 +24,12 @@ REMEMBERED = 4096  # glances, beside eight for each stroke
 
 
 class NetworkSegmenter:
-    def __init__(self, outlines: Outlines, weights: str | os.PathLike[str] | None, once: bool) -> None:
-        self.network = GraphNetwork("objects", outlines, weights, once)
+    def __init__(self, graph: NeighbourGraph, weights: str | os.PathLike[str] | None) -> None:
+        """`graph` is that of all strokes, handwriting included."""
+        self.network = GraphNetwork("objects", NeighbourGraph(graph.outlines, graph.once, graph), weights)
         self._weights = weights
         self._strokes: dict[int, Stroke] = {}
-        self._part_of: dict[int, Part] = {}
+        self._segments: Roster[Segment] = Roster()
         self._glances: dict[tuple[Stroke, ...], Floats] = {}  # not by key, which a replaced stroke keeps
 
     @cached_property
@@ -46,15 +48,12 @@ class NetworkSegmenter:
         network.update(added, removed, pins={})
         seeds = network.partners("object", self._discontented().union(added, removed), RIVAL)
         loosened = network.partners("object", set(removed))
-        _, parts = regroup(seeds, loosened, network.graph, self._holding, self._objects_in)
-        for key in removed:
-            del self._part_of[key]
-        for part in parts:
-            self._part_of.update(zip(part, repeat(part)))
-        return [Segment(part, roles=roles) for part, roles in zip(parts, self._roles(parts), strict=True)]
-
-    def _holding(self, keys: set[int]) -> list[Part]:
-        return distinct(map(self._part_of.get, keys))
+        region, parts = regroup(
+            seeds, loosened, network.graph, self._segments.parts_holding, self._objects_in
+        )
+        segments = [Segment(part, roles=roles) for part, roles in zip(parts, self._roles(parts), strict=True)]
+        self._segments.exchange(self._segments.holding(region), segments)
+        return segments
 
     def _objects_in(self, region: set[int]) -> list[Part]:
         if not (region := self._strokes.keys() & region):
@@ -72,15 +71,15 @@ class NetworkSegmenter:
 
     def _discontented(self) -> set[int]:
         """The strokes with new partners whose edges now disagree with the object that they are in."""
-        network, part_of = self.network, self._part_of.get
-        keys = as_keys(network.rebonded("object") & self._part_of.keys())
+        network, first_of = self.network, self._segments.first_of
+        keys = as_keys(network.rebonded("object") & first_of.keys())
         columns = keys, network.graph.neighbours[keys], network.edge("object", keys) > 0
         rows = zip(*(column.tolist() for column in columns), strict=True)
         return {
             key
             for key, others, bonds in rows
             if any(
-                bond != (part_of(other) is part_of(key))
+                bond != (first_of.get(other) == first_of[key])
                 for other, bond in zip(others, bonds, strict=True)
                 if other != key
             )

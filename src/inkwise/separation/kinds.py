@@ -8,7 +8,7 @@ import numpy as np
 
 from inkwise.corrections import Corrections
 from inkwise.geometry.arrays import Floats, Keys, as_keys
-from inkwise.geometry.outlines import Outlines
+from inkwise.geometry.neighbours import NeighbourGraph
 from inkwise.ink import Kind, Stroke
 from inkwise.network import GraphNetwork, probability
 from inkwise.protocols import Separator
@@ -21,14 +21,13 @@ WORTH_TELLING = 0.02  # a smaller change of confidence is not sent to clients
 class Kinds:
     def __init__(
         self,
-        outlines: Outlines,
+        graph: NeighbourGraph,
         corrections: Corrections,
         only: Kind | None,
         separator: Separator | None,
         weights: str | os.PathLike[str] | None,
-        once: bool,
     ) -> None:
-        self.network = GraphNetwork("strokes", outlines, weights, once)
+        self.network = GraphNetwork("strokes", graph, weights)
         self.of: dict[int, Kind] = {}
         self.confidence: dict[int, float] = {}
         self._corrections, self._only = corrections, only

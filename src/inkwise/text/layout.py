@@ -38,7 +38,7 @@ def update_text(
             groups.append(same or _group(level, part, network.graph.outlines))
         layer.replace(region, groups)
 
-    if not lines.owner and not text_of(edited):
+    if not lines.first_of and not text_of(edited):
         return
     seeds = edited | reach("line", edited | network.rebonded("line") | network.rebonded("word"))
     region = lines.widen(corrections.tied_to("line", corrections.tied_to("word", seeds)))

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from inkwise.geometry.arrays import Floats
+from inkwise.geometry.neighbours import NeighbourGraph
 from inkwise.geometry.outlines import Outlines
 from inkwise.geometry.raster import CHANNELS, rasterize
 from inkwise.ink import Points
@@ -69,7 +70,7 @@ def train_candidates(corpus: Corpus, out: Path, steps: int, seed: int) -> None:
         if (sketch.labels[:, Column.OBJECT] < 0).any():
             return []
         outlines, keys = Outlines(sketch.lines), np.arange(len(sketch))
-        network = GraphNetwork("objects", outlines, out, once=True)
+        network = GraphNetwork("objects", NeighbourGraph(outlines, once=True), out)
         network.update(range(len(sketch)), removed=(), pins={})
         candidates, lines = propose(network, keys), list(outlines.samples[keys].astype(np.float32))
         names = {
