@@ -68,6 +68,17 @@ def test_edited_graphs_equal_those_built_at_once():
         ).all()
 
 
+def test_readers_are_the_living_strokes_that_have_one_as_a_neighbour():
+    dots = np.random.default_rng(2).random((3000, 1, 2)) + np.arange(3000)[:, None, None] // 300 % 7
+    graph = graph_of(list(dots), np.arange(3000))
+    graph.connect(np.array([], int), np.arange(0, 3000, 50))
+    for key in range(1, 3000, 97):
+        expected = graph.alive & (
+            (graph.neighbours == key).any(axis=1) | (np.arange(len(graph.alive)) == key)
+        )
+        assert graph.readers(np.array([key])).tolist() == expected.nonzero()[0].tolist()
+
+
 def test_one_false_edge_does_not_join_two_clusters():
     a, b = np.int32([0, 2, 1, 0, 1]), np.int32([1, 3, 2, 3, 3])
     labels = agglomerate(4, a, b, np.float32([5, 5, 2, -3, -3]), (0, -2))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Keys: TypeAlias = NDArray[np.int64]
 Narrow: TypeAlias = NDArray[np.int32]  # keys or places in a list, where there is one for every edge
 Floats: TypeAlias = NDArray[np.float32]
+Flags: TypeAlias = NDArray[np.bool_]
 Rows = TypeVar("Rows", bound=Keys | Sequence[Any])
 
 CHUNK = 256  # strokes at a time, which keeps the work inside the processor's cache
@@ -30,6 +31,7 @@ def make_room(owner: object, names: Collection[str], rows: int) -> None:
     for name in names:
         array: NDArray[Any] = getattr(owner, name)
         if rows > len(array):
-            larger = np.zeros((max(rows + CHUNK, len(array) * 2), *array.shape[1:]), array.dtype)
+            # Rows take no memory until they are written, and a page just opened should not stall as it grows.
+            larger = np.zeros((max(rows + rows // 4 + CHUNK, len(array) * 2), *array.shape[1:]), array.dtype)
             larger[: len(array)] = array
             setattr(owner, name, larger)

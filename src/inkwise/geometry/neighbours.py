@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from inkwise.geometry.arrays import Keys, Narrow, as_keys, chunks, make_room
+from inkwise.geometry.arrays import Flags, Keys, Narrow, as_keys, chunks, make_room
 from inkwise.geometry.compiled import in_place
 from inkwise.geometry.gaps import CLEARLY, stroke_gap
 from inkwise.geometry.outlines import Outlines
@@ -17,6 +17,7 @@ IN_ORDER = len(ORDER_STEPS)
 NEIGHBOURS = 16
 BUCKET = 64  # strokes in a bucket, and buckets in a crate
 MAX_TRIES = 300  # in a dense pile any near strokes will do, and time must not grow with the pile
+ZONES = 512  # a run of BUCKET keys is a zone; zones this far apart share a number
 BULK = 1000  # past this many new strokes, asking every stroke again is quicker than offering them to each
 
 
@@ -26,11 +27,13 @@ class NeighbourGraph:
     def __init__(self, outlines: Outlines, once: bool = False, wider: "NeighbourGraph | None" = None) -> None:
         """One for use `once` takes one edit. A `wider` graph holds all its strokes, and is edited first."""
         self.outlines, self.once, self._wider = outlines, once, wider
-        self.alive: NDArray[np.bool_] = np.zeros(0, np.bool_)
+        self.alive: Flags = np.zeros(0, np.bool_)
         self.neighbours: Narrow = np.zeros((0, NEIGHBOURS), np.int32)
         self.ranks: Keys = np.zeros(0, np.int64)  # places in the drawing order
         self.keys: Keys = np.zeros(0, np.int64)
         self._distances: NDArray[np.float64] = np.zeros((0, NEIGHBOURS))  # to the neighbours on the page
+        # For each run of keys, the zones where it has had neighbours, so that `readers` can skip the rest.
+        self._reach: Flags = np.zeros((0, ZONES), np.bool_)
         # The spatial index: keys in buckets in crates, each with a box. An entry is stale once its key moves.
         self._entries: Keys = np.zeros(0, np.int64)
         self._entry_of: Keys = np.zeros(0, np.int64)
@@ -43,6 +46,7 @@ class NeighbourGraph:
         make_room(self, ("alive", "neighbours", "ranks", "_entry_of"), len(outlines.sizes))
         if not self.once:
             make_room(self, ["_distances"], len(outlines.sizes))
+        make_room(self, ["_reach"], len(self.alive) // BUCKET + 1)
         self.alive[removed], self._entry_of[removed] = False, -1
         self.alive[added] = True
         self.keys = self.alive.nonzero()[0]
@@ -74,7 +78,10 @@ class NeighbourGraph:
             if not self.once:
                 self._distances[unknown] = distances
             changed[queries] |= (self.neighbours[queries] != before).any(axis=1)
-        return changed.nonzero()[0]
+        keys = changed.nonzero()[0]
+        for some in chunks(keys):
+            self._reach[some[:, None] // BUCKET, self.neighbours[some] // BUCKET % ZONES] = True
+        return keys
 
     def readers(self, keys: Keys, also: Keys | None = None) -> Keys:
         """The strokes that have one of the keys as a neighbour, the living keys themselves, and `also`."""
@@ -83,7 +90,8 @@ class NeighbourGraph:
         found = marked & self.alive
         if also is not None:
             found[also] = True
-        _mark_readers(self.keys, self.neighbours, marked, found)
+        zones = np.bincount(keys // BUCKET % ZONES).nonzero()[0]
+        _mark_readers(zones, self._reach, self.alive, self.neighbours, marked, found)
         return found.nonzero()[0]
 
     def around(self, keys: Sequence[int]) -> list[int]:
@@ -138,13 +146,17 @@ def _box_gap(boxes: NDArray[np.float64], i: int, others: NDArray[np.float64], j:
 
 @in_place
 def _mark_readers(
-    keys: Keys, neighbours: Narrow, marked: NDArray[np.bool_], found: NDArray[np.bool_]
+    zones: Keys, reach: Flags, alive: Flags, neighbours: Narrow, marked: Flags, found: Flags
 ) -> None:
-    for key in keys:
-        reads = found[key]
-        for slot in range(NEIGHBOURS):
-            reads |= marked[neighbours[key, slot]]
-        found[key] = reads
+    for run in range(len(alive) // BUCKET + 1):
+        is_near = False
+        for zone in zones:
+            is_near |= reach[run, zone]
+        for key in range(run * BUCKET, min((run + is_near) * BUCKET, len(alive))):
+            reads = False
+            for slot in range(NEIGHBOURS):
+                reads |= marked[neighbours[key, slot]]
+            found[key] |= reads and alive[key]
 
 
 @in_place
@@ -180,7 +192,7 @@ def _offer_to_all(
     sizes: NDArray[np.float64],
     neighbours: Narrow,
     distances: NDArray[np.float64],
-    changed: NDArray[np.bool_],
+    changed: Flags,
 ) -> None:
     for key in keys:
         for new in added:
