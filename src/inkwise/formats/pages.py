@@ -4,6 +4,7 @@ import codecs
 import gzip
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +71,7 @@ def page_from_dict(fields: Any) -> Page:
     strokes = []
     for index, item in enumerate(known.strokes):
         with place(f"stroke {index}"):
-            strokes.append(stroke_from_json(item))
+            strokes.append(stroke_from_json(decode_json(bytes(item)) if type(item) is msgspec.Raw else item))
     meta = {key: value for key, value in fields.items() if key not in _NOT_META}
     return Page(strokes, known.source, known.page, known.size, known.kinds, known.groups or (), meta)
 
@@ -88,13 +89,12 @@ def page_to_dict(page: Page, analysis: Analysis | None = None) -> dict[str, Any]
 
 
 def read(source: Source) -> Iterator[Page]:
-    value = source.json
-    if source.is_json_lines:
+    if source.first_json_line:
         pages: Iterable[Page] = _pages_of(source.text.split("\n"))
-    elif isinstance(value, list) and value and _is_page(value[0]):
-        pages = _numbered(value)
+    elif not source.keys and source.json and _is_page(source.json[0]):
+        pages = _numbered(source.json)
     else:
-        pages = [page_from_dict(value)]
+        pages = [page_from_dict(_decode_page(source.text) if source.keys else source.json)]
     for page in pages:
         source.tally(page.strokes)  # the order stays, since labels refer to it
         yield page
@@ -104,6 +104,15 @@ def export(analyses: Sequence[Analysis]) -> bytes:
     return msgspec.json.Encoder().encode_lines(
         [page_to_dict(analysis.page, analysis) for analysis in analyses]
     )
+
+
+def _decode_page(text: str | bytes) -> Any:
+    """Leaves each stroke encoded until its turn, since a number as an object takes four times the room."""
+    with suppress(msgspec.DecodeError):
+        fields = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+        types: dict[str, Any] = {"strokes": list[msgspec.Raw]}
+        return {key: msgspec.json.decode(value, type=types.get(key, Any)) for key, value in fields.items()}
+    return decode_json(text)
 
 
 def _is_page(value: Any) -> bool:
@@ -122,7 +131,7 @@ def _pages_of(lines: Iterable[str | bytes]) -> Iterator[Page]:
         if line.strip():
             with place(f"line {number}"):
                 check_limit(len(line), MAX_BYTES, "bytes a line")
-                page = page_from_dict(decode_json(line))
+                page = page_from_dict(_decode_page(line))
             yield page
 
 

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import zipfile
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -62,12 +63,22 @@ class Source:
     @cached_property
     def json(self) -> Any:
         """The file's JSON value, or the first of them if it has one a line."""
-        return decode_json(self.text.lstrip().partition("\n")[0] if self.is_json_lines else self.text)
+        return decode_json(self.first_json_line or self.text)
 
     @cached_property
-    def is_json_lines(self) -> bool:
-        first, _, rest = self.text.strip().partition("\n")
-        return first.rstrip().endswith(("}", "]")) and rest.lstrip().startswith(("{", "["))
+    def keys(self) -> set[str]:
+        """Those of `json`, if it is an object, found without decoding its values."""
+        if not self.head.startswith("{"):
+            return set()
+        with suppress(msgspec.DecodeError):
+            return set(msgspec.json.decode(self.first_json_line or self.text, type=dict[str, msgspec.Raw]))
+        return set(self.json)
+
+    @cached_property
+    def first_json_line(self) -> str | None:
+        """None unless the file has a JSON value on each of several lines."""
+        two_lines = re.match(r"\s*+(.*+)\n\s*+[{\[]", self.text)
+        return two_lines[1] if two_lines and two_lines[1].rstrip().endswith(("}", "]")) else None
 
     @cached_property
     def archive(self) -> zipfile.ZipFile:

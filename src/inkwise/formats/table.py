@@ -46,10 +46,6 @@ def _is_html(source: Source) -> bool:
     return bool(re.match(r"(<\?.*?>\s*)?<(!doctype )?html", source.head, re.IGNORECASE))
 
 
-def _keys(source: Source) -> set[str]:
-    return set(source.json) if source.head.startswith("{") else set()
-
-
 def _is_xournal(source: Source) -> bool:
     is_archive = {"content.xml", "META-INF/version"} <= source.members.keys()
     return is_archive or _root(source) in ("xournal", "MrWriter")
@@ -63,7 +59,7 @@ def _is_remarkable(source: Source) -> bool:
 def _is_excalidraw(source: Source) -> bool:
     if source.head.startswith("---"):
         return "excalidraw-plugin" in source.text
-    return "elements" in _keys(source) and "excalidraw" in f"{source.json.get('type')} {source.name}"
+    return "elements" in source.keys and "excalidraw" in f"{source.json.get('type')} {source.name}"
 
 
 def _is_inkml(source: Source) -> bool:
@@ -71,16 +67,16 @@ def _is_inkml(source: Source) -> bool:
 
 
 def _is_tldraw(source: Source) -> bool:
-    return "tldrawFileFormatVersion" in _keys(source) or {"document", "fileHandle"} <= _keys(source)
+    return "tldrawFileFormatVersion" in source.keys or {"document", "fileHandle"} <= source.keys
 
 
 def _is_rnote(source: Source) -> bool:
-    return {"version", "data"} <= _keys(source) and b'_snapshot"' in source.data
+    return {"version", "data"} <= source.keys and b'_snapshot"' in source.data
 
 
 def _is_pages(source: Source) -> bool:
     if not source.head.startswith("["):
-        return bool(_keys(source) & {"strokes", "drawing"})
+        return bool(source.keys & {"strokes", "drawing"})
     first = source.json[0] if source.json else []
     if not isinstance(first, dict):
         return isinstance(first, list)
