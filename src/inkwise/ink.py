@@ -124,6 +124,12 @@ def union_box(boxes: Iterable[Box]) -> Box:
     return min(x0), min(y0), max(x1), max(y1)
 
 
+def background_for(colours: Sequence[str]) -> str:
+    """White, unless most of these #rrggbb are light: ink from an app's dark theme would vanish on it."""
+    light = sum(min(bytes.fromhex(colour[1:])) > 200 for colour in colours)
+    return "#202020" if 2 * light > len(colours) else "#ffffff"
+
+
 def _numbers(values: ArrayLike) -> NDArray[np.float64]:
     # A read-only copy, so that a caller who reuses a buffer cannot change ink that was already analysed.
     try:

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from pathlib import Path
 
 import pytest
 
@@ -276,6 +277,17 @@ def test_nothing_is_lost_to_a_restart_or_a_reload(page):
         canvas.settle()
         assert "crate" in names(canvas)
         assert all(colour(canvas, points[1]) not in (None, UNANALYSED) for points in (BOX, RING, LATER))
+
+
+def test_a_drawing_kept_by_format_version_1_opens_whole(browser, server):
+    databases = json.loads((Path(__file__).parents[1] / "stored/canvas-version-1.json").read_text())
+    origin = {"origin": server.url, "localStorage": [], "indexedDB": databases}
+    with browser.new_context(storage_state={"cookies": [], "origins": [origin]}) as context:
+        canvas = Canvas(context.new_page(), server.url)
+        canvas.wait_for_notebook("Drawing")
+        assert [len(ink["x"]) for ink in strokes(canvas)] == [len(BOX), len(RING), len(LATER)]
+        assert "crate" in names(canvas)
+        assert canvas.evaluate("mirror.kinds.get(sheet.all[1].key)") == "text"
 
 
 def test_two_tabs_share_a_drawing(canvas):

@@ -2,13 +2,13 @@
 
 import gc
 import multiprocessing
+import operator
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 import inkwise
 from inkwise.errors import InkError
+from inkwise.pipes import serve, unwrap
 
 Value = TypeVar("Value")
 
@@ -50,15 +51,14 @@ class Pool(Executor):
         try:
             connection = connection or self._start("spawn")
             connection.send(partial(job, *arguments))
-            reply: Value | Exception = connection.recv()
+            reply = connection.recv()
         except (EOFError, OSError):
             connection = None
             raise InkError("a worker was killed, perhaps for lack of memory; try fewer --jobs") from None
         finally:
             self._idle.put(connection)
-        if isinstance(reply, Exception):
-            raise reply
-        return reply
+        value: Value = unwrap(reply)
+        return value
 
     def submit(self, job: Callable[..., Value], /, *arguments: Any, **keywords: Any) -> Future[Value]:
         return self.threads.submit(self.call, partial(job, *arguments, **keywords))
@@ -83,16 +83,7 @@ class Pool(Executor):
 def _work(connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the command's to handle
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    with suppress(EOFError, ConnectionError):
-        while True:
-            connection.send(_attempt(connection.recv()))
-
-
-def _attempt(job: Callable[[], object]) -> object:
-    try:
-        return job()
-    except Exception as error:
-        return error
+    serve(connection, operator.call, Exception)
 
 
 def _end_with_parent() -> None:

@@ -53,9 +53,9 @@ def add(parent: Element, tag: str, text: str | None = None, **attributes: str) -
     return child
 
 
-def clean(text: str) -> str:
-    """Without the characters that XML cannot hold."""
-    return _NOT_XML.sub("", text)
+def clean(text: str, stand_in: str = "") -> str:
+    """With `stand_in` for each character that XML cannot hold."""
+    return _NOT_XML.sub(stand_in, text)
 
 
 def remove(element: Element) -> None:

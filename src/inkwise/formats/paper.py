@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Self
 
-from inkwise.ink import Page, union_box
+from inkwise.ink import Page, background_for, union_box
 
 A4 = (0, 0, 595, 842)
 
@@ -26,8 +26,6 @@ class Paper:
         side = max(x1 - x0, y1 - y0) or 100
         margin = 0 if (x1 - x0, y1 - y0) == page.size and x1 > x0 and y1 > y0 else side / 25
         typical = median([max(box[2] - box[0], box[3] - box[1]) for box in boxes] or [0])
-        # Ink from a dark theme would vanish on white.
-        light = sum(min(bytes.fromhex((stroke.colour or "#00")[1:])) > 200 for stroke in page.strokes)
-        colour = "#202020" if 2 * light > len(boxes) else "#ffffff"
+        colour = background_for([stroke.colour or "#000000" for stroke in page.strokes])
         pen = min(typical / 12, side / 300) or side / 300
         return cls(x0 - margin, y0 - margin, x1 - x0 + 2 * margin, y1 - y0 + 2 * margin, colour, pen)

@@ -1,13 +1,12 @@
 """A picture as SVG."""
 
 import html
-import re
 from base64 import b64encode
 
+from inkwise.formats.markup import clean
 from inkwise.render.picture import Bitmap, Item, Layer, Lines, Picture, Rectangle, Text
 
 PICTURE_MARK = 'class="inkwise-picture"'  # so that a search of a folder does not take our pictures for notes
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def encode_svg(picture: Picture) -> str:
@@ -23,7 +22,7 @@ def encode_svg(picture: Picture) -> str:
 
 def escape(text: str) -> str:
     """Text that stays text in XML and HTML, in content and in attributes."""
-    return html.escape(_NOT_XML.sub("\ufffd", text))
+    return html.escape(clean(text, "\ufffd"))
 
 
 def _element(item: Item) -> str:

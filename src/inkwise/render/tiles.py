@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterable, Sequence
 from statistics import median
 
-from PIL import ImageColor
-
 from inkwise import ink
 from inkwise.ink import Box, Stroke
 from inkwise.render.picture import Bitmap, Frame, Item, Layer, Lines, Picture, Rectangle, Text, legible_scale
@@ -45,9 +43,7 @@ def crop(
     for stroke, line, colour in zip(strokes, frame.lines(strokes), colours, strict=True):
         width = PEN if plain or not stroke.width else min(max(stroke.width * frame.scale, 1), 2 * MARGIN)
         items.append(Lines([line], colour, width))
-    # Ink from an app's dark theme would vanish on white.
-    is_light = 2 * sum(min(ImageColor.getrgb(colour)) > 200 for colour in colours) > len(colours)
-    return Picture(frame, items, "#1f2328" if is_light else "#ffffff")
+    return Picture(frame, items, ink.background_for(colours))
 
 
 def sheet(tiles: Sequence[tuple[Picture, str]], columns: int | None = None) -> Picture:

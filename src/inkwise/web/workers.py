@@ -22,6 +22,7 @@ from multiprocessing.connection import Client, Connection, Listener
 from typing import Any, Generic, TypeVar
 
 from inkwise.errors import InkError
+from inkwise.pipes import attempt, serve, unwrap
 
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
@@ -58,7 +59,7 @@ class Nursery:
             weakref.finalize(self, _end, process)
             pickle.dump((self._key, self._warm_up), process.stdin)
             with suppress(EOFError):  # it was stopped, or has logged its fault
-                self._address = _unwrap(pickle.load(process.stdout))
+                self._address = unwrap(pickle.load(process.stdout))
 
     def stop(self) -> None:
         """Ends the process, and every worker with it."""
@@ -93,7 +94,7 @@ class Worker(Generic[Question, Answer]):
         try:
             connection = self._connection.result()
             connection.send(question)
-            answer: Answer = _unwrap(connection.recv())
+            answer: Answer = unwrap(connection.recv())
         except (EOFError, OSError) as error:
             raise WorkerLost("the analysis stopped unexpectedly; the service's log may say why") from error
         return answer
@@ -125,24 +126,11 @@ def _end(process: "subprocess.Popen[bytes]") -> None:
     process.wait()
 
 
-def _attempt(function: Callable[..., object], *arguments: object) -> object:
-    try:
-        return function(*arguments)
-    except InkError as error:
-        return error
-
-
-def _unwrap(outcome: Any) -> Any:
-    if isinstance(outcome, InkError):
-        raise outcome
-    return outcome
-
-
 def _raise_workers() -> None:
     """The nursery: starts a worker for each byte of its input, and ends with its input."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # an orderly exit ends the workers too
     key, warm_up = pickle.load(sys.stdin.buffer)
-    outcome = _attempt(warm_up)
+    outcome = attempt(warm_up, faults=InkError)
     gc.freeze()  # or each worker's collector would copy the shared memory
     context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     with Listener(authkey=key) as listener:
@@ -154,6 +142,4 @@ def _raise_workers() -> None:
 
 def _work(connection: Connection) -> None:
     with suppress(EOFError, ConnectionError):
-        handler = connection.recv()
-        while True:
-            connection.send(_attempt(handler, connection.recv()))
+        serve(connection, connection.recv(), InkError)
