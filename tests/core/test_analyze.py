@@ -121,6 +121,17 @@ def test_a_shape_tool_stroke_is_drawing_even_inside_a_word():
     assert inkwise.analyze(inkwise.Page(strokes)).kinds[20] == "drawing"
 
 
+def test_a_lone_shape_tool_stroke_is_named_even_inside_a_plot():
+    turn = np.linspace(0, 2 * np.pi, 49)
+    axes, wave = [(0, 0), (0, 300), (500, 300)], np.column_stack([turn * 70, 150 + 90 * np.sin(turn)])
+    ring = np.column_stack([250 + 200 * np.cos(turn), 150 + 60 * np.sin(turn)])
+    for points, name in ((ring, "ellipse"), ([(0, 60), (480, 200)], "line")):
+        live = inkwise.Analyzer(only="drawing")
+        live.edit(add={"axes": axes, "wave": wave, "tool": inkwise.Stroke(points, is_shape=True)})
+        live.edit(tie=[("object", ["tool"], None), ("object", ["axes", "wave"], None)])
+        assert live.analysis.objects[-1].name == name
+
+
 def test_an_analysis_shows_as_a_picture(analysis):
     assert "<svg" in analysis._repr_svg_()
 

@@ -1,5 +1,6 @@
 """Says what a group of drawing strokes is: its category, its name and its geometry."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 from inkwise.analysis import Alternatives, Category
 from inkwise.geometry.arrays import chunks
 from inkwise.geometry.clustering import Part
-from inkwise.ink import Stroke
+from inkwise.ink import Stroke, diagonal
 from inkwise.knowledge.aliases import canonical
 from inkwise.layers import Found
 from inkwise.network import GraphNetwork, probability
@@ -25,6 +26,7 @@ MAX_CONNECTOR_STROKES = 40
 CLEAN_FIT = 0.035  # ink this near to a shape is one anywhere
 LOOSE_FIT = 0.16  # and this near, where the surroundings say diagram
 SHAPE_NAMES = ("rectangle", "ellipse", "triangle")  # those that the recogniser knows too
+TOOL_GAP = 0.02  # of its size, between the ends of a closed shape
 UNKNOWN_ROLES = (1.0, 0.0, 0.0, 0.0)
 
 
@@ -34,7 +36,17 @@ class _Sight:
 
     chances: np.ndarray
     lines: list[np.ndarray]
+    roles: tuple[float, ...]  # where the app has told them
     fits: dict[str, Any]
+
+
+def _tool_roles(part: Part, strokes: Mapping[int, Stroke]) -> tuple[float, ...]:
+    """One stroke of a shape tool is a shape if it closes and else a connector, whatever is round it."""
+    stroke = strokes[part[0]]
+    if len(part) > 1 or not stroke.is_shape:
+        return ()
+    is_closed = math.dist(stroke.points[0], stroke.points[-1]) <= TOOL_GAP * diagonal(stroke.box)
+    return 0.0, float(is_closed), float(not is_closed), 0.0
 
 
 class Describer:
@@ -53,7 +65,7 @@ class Describer:
             for part, lines, words in zip(
                 unseen, drawings, self._knowledge.distributions(drawings), strict=True
             ):
-                self._sights[part] = _Sight(self._namer.merged(words), lines, {})
+                self._sights[part] = _Sight(self._namer.merged(words), lines, _tool_roles(part, strokes), {})
 
     def forget(self, part: Part) -> None:
         self._sights.pop(part, None)
@@ -62,7 +74,7 @@ class Describer:
         """The group, which must have been seen, described in its `company`. `given` is the user's name."""
         part, namer = group.strokes, self._namer
         sight = self._sights[part]
-        _, shape, connector, nameless = segment.roles or UNKNOWN_ROLES
+        _, shape, connector, nameless = sight.roles or segment.roles or UNKNOWN_ROLES
         heads = probability(self._network.nodes.take(thinned(part), axis=0))
         among_text = dict(
             zip(self._network.facts["nodes"], (heads.sum(axis=0) / len(heads)).tolist(), strict=True)
@@ -73,7 +85,7 @@ class Describer:
         thing = max(1 - nameless - shape - connector + among_text["thing"], 0) / 2
         looks_plain = namer.names[int(chances.argmax())] in SHAPE_NAMES or chances.max() < 0.2
         diagram = min(2 * max(shape, (1 - among_text["thing"]) / 2, 0.3 * looks_plain), 1) * (1 - nameless)
-        fitted = self._shape(part) if diagram > 0.1 else None
+        fitted = self._shape(part) if diagram > 0.1 or looks_plain else None
         fitted = fitted if fitted and fitted.error < LOOSE_FIT else None
         category: Category = "thing"
         first, geometry = None, None
