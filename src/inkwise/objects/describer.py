@@ -25,6 +25,7 @@ MAX_SHAPE_STROKES = 10
 MAX_CONNECTOR_STROKES = 40
 CLEAN_FIT = 0.035  # ink this near to a shape is one anywhere
 LOOSE_FIT = 0.16  # and this near, where the surroundings say diagram
+AMONG_NAMELESS = 0.3  # of the way from one to the other, in a plot or a circuit: a wheel, but no gate
 SHAPE_NAMES = ("rectangle", "ellipse", "triangle")  # those that the recogniser knows too
 TOOL_GAP = 0.02  # of its size, between the ends of a closed shape
 UNKNOWN_ROLES = (1.0, 0.0, 0.0, 0.0)
@@ -85,7 +86,8 @@ class Describer:
         thing = max(1 - nameless - shape - connector + among_text["thing"], 0) / 2
         looks_plain = namer.names[int(chances.argmax())] in SHAPE_NAMES or chances.max() < 0.2
         diagram = min(2 * max(shape, (1 - among_text["thing"]) / 2, 0.3 * looks_plain), 1) * (1 - nameless)
-        fitted = self._shape(part) if diagram > 0.1 or looks_plain else None
+        diagram = max(diagram, AMONG_NAMELESS * nameless)
+        fitted = self._shape(part) if diagram > 0.1 else None
         fitted = fitted if fitted and fitted.error < LOOSE_FIT else None
         category: Category = "thing"
         first, geometry = None, None
