@@ -23,6 +23,7 @@ class GraphNetwork:
     """`nodes` holds each stroke's logits by key, and `edge` gives those of each of its neighbours.
 
     On a graph for use `once` it keeps nothing that only a later edit would need, which halves its memory.
+    No stroke has then `turned` or `rebonded`, since all are new.
     """
 
     def __init__(self, name: str, graph: NeighbourGraph, weights: str | os.PathLike[str] | None) -> None:
@@ -54,14 +55,12 @@ class GraphNetwork:
             moved = [self._advance(stage, chunk, is_whole) for chunk in chunks(keys)]
             if moved and not is_whole:
                 keys = graph.readers(np.concatenate(moved), keys)
-        signs, bonds = self.nodes[keys] > 0, self._bonds[keys]
-        for chunk in chunks(keys):
-            self.nodes[chunk], edges = self._decode(**self._inputs(len(self._layers), chunk))
-            self._edges[chunk] = edges
-            hashes = np.square(graph.neighbours[chunk, None] + np.int64(977))
-            self._bonds[chunk] = (hashes @ (edges > 0))[:, 0]
         if self._once:
+            self._conclude(keys)
             self._drop_workings()
+            return keys
+        signs, bonds = self.nodes[keys] > 0, self._bonds[keys]
+        self._conclude(keys)
         self._redone, self._rebonded = keys, bonds != self._bonds[keys]
         self._turned = signs != (self.nodes[keys] > 0)
         return keys
@@ -140,6 +139,14 @@ class GraphNetwork:
         received = self._messages.reshape(-1, width).take(around * kept + stage % kept, axis=0)
         state = self._states[rows, stage % self._states.shape[1]]
         return {"state": state, "received": received, "links": self._links.take(rows, axis=0)}
+
+    def _conclude(self, keys: Keys) -> None:
+        for chunk in chunks(keys):
+            self.nodes[chunk], edges = self._decode(**self._inputs(len(self._layers), chunk))
+            self._edges[chunk] = edges
+            if not self._once:
+                hashes = np.square(self.graph.neighbours[chunk, None] + np.int64(977))
+                self._bonds[chunk] = (hashes @ (edges > 0))[:, 0]
 
     def _advance(self, stage: int, keys: Keys, is_whole: bool) -> Keys:
         """Runs one stage. Returns the strokes whose message to their readers has moved."""

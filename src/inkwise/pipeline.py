@@ -73,11 +73,11 @@ class Pipeline:
             return []
         self._outlines.trace(list(added), [stroke.points for stroke in added.values()])
         news, flipped = self.kinds.update(self.strokes, added, removed, touched)
-        edited = flipped.union(removed, touched)
-        update_text(self.layers, self.kinds.network, self.kinds.of, self.corrections, edited)
         self._objects.update(self.strokes, removed, flipped, touched)
         if self._once:
             del self._objects, self._outlines.shapes
+        edited = flipped.union(removed, touched)
+        update_text(self.layers, self.kinds.network, self.kinds.of, self.corrections, edited)
         update_links(self.layers, self.kinds.network.graph)
         update_figures(self.layers, self.kinds.network, self.corrections, edited)
         return news

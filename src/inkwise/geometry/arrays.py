@@ -31,7 +31,6 @@ def make_room(owner: object, names: Collection[str], rows: int) -> None:
     for name in names:
         array: NDArray[Any] = getattr(owner, name)
         if rows > len(array):
-            # Rows take no memory until they are written, and a page just opened should not stall as it grows.
-            larger = np.zeros((max(rows + rows // 4 + CHUNK, len(array) * 2), *array.shape[1:]), array.dtype)
+            larger = np.zeros((max(rows + CHUNK, len(array) * 2), *array.shape[1:]), array.dtype)
             larger[: len(array)] = array
             setattr(owner, name, larger)

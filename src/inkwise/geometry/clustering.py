@@ -68,13 +68,18 @@ def _join(
         level = levels[row]
         for node in range(nodes.shape[1]):
             labels[row, node], nodes[REFUSED, node] = labels[row - (row > 0), node], -1
-        for edge in strongest:
+        for place, edge in enumerate(strongest):
+            if edge < 0:
+                continue
             if scores[edge] <= level:
                 break
             small, large = labels[row, a[edge]], labels[row, b[edge]]
             if nodes[SIZE, small] > nodes[SIZE, large]:
                 small, large = large, small
-            if small == large or nodes[REFUSED, small] == large:
+            if small == large:
+                strongest[place] = -1  # on a large page, looking it up at every level would miss the cache
+                continue
+            if nodes[REFUSED, small] == large:
                 continue
             surplus, last = 0.0, nodes[FIRST_END, small]
             end = last
