@@ -3,14 +3,21 @@
 import sys
 from pathlib import Path
 
+import msgspec
+
 import inkwise
 from benchmarks.harness import Bench, timed
+from inkwise.formats.pages import page_to_dict
+from inkwise.ink import Page, Stroke
 from inkwise.warming import warm_up
+
+COMMAND = "inkwise analyze"
+RUNS = (("notes", "analyze"), ("hatching", "analyze"), ("notes", COMMAND), ("notes", "Analyzer"))
 
 
 def run(bench: Bench) -> None:
     most = 1000 if bench.quick else 200_000
-    for ink, way in (("notes", "analyze"), ("hatching", "analyze"), ("notes", "Analyzer")):
+    for ink, way in RUNS:
         few, many = (_measure(bench, ink, strokes, way, "default") for strokes in (most // 10, most))
         paper = _measure(bench, ink, most // 10, way, "paper")
         for n, (what, unit, target) in enumerate((("time", "s", ""), ("memory", "MB", "≤ 1,000"))):
@@ -21,6 +28,11 @@ def run(bench: Bench) -> None:
 
 
 def _measure(bench: Bench, ink: str, strokes: int, way: str, method: str) -> tuple[float, float]:
+    if way == COMMAND:
+        page = Page([Stroke(stroke.points.round(3)) for stroke in bench.canvas(strokes, ink)])
+        (path := bench.scratch / "page.json").write_bytes(msgspec.json.encode(page_to_dict(page)))
+        usage = bench.command("analyze", path, "--json", "--method", method)
+        return usage.seconds, usage.peak_mb
     usage = bench.python("-m", __name__, bench.data, ink, strokes, way, method)
     return float(usage.output), usage.peak_mb
 
