@@ -29,6 +29,7 @@ AMONG_NAMELESS = 0.3  # of the way from one to the other, in a plot or a circuit
 SHAPE_NAMES = ("rectangle", "ellipse", "triangle")  # those that the recogniser knows too
 TOOL_GAP = 0.02  # of its size, between the ends of a closed shape
 UNKNOWN_ROLES = (1.0, 0.0, 0.0, 0.0)
+CONNECTOR_ROLES = (0.0, 0.0, 1.0, 0.0)
 
 
 @dataclass(slots=True)
@@ -37,17 +38,16 @@ class _Sight:
 
     chances: np.ndarray
     lines: list[np.ndarray]
-    roles: tuple[float, ...]  # where the app has told them
+    is_tool_line: bool
     fits: dict[str, Any]
 
 
-def _tool_roles(part: Part, strokes: Mapping[int, Stroke]) -> tuple[float, ...]:
-    """One stroke of a shape tool is a shape if it closes and else a connector, whatever is round it."""
+def _is_tool_line(part: Part, strokes: Mapping[int, Stroke]) -> bool:
+    """Whether it is one open stroke of a shape tool, which is a connector whatever stands round it."""
     stroke = strokes[part[0]]
     if len(part) > 1 or not stroke.is_shape:
-        return ()
-    is_closed = math.dist(stroke.points[0], stroke.points[-1]) <= TOOL_GAP * diagonal(stroke.box)
-    return 0.0, float(is_closed), float(not is_closed), 0.0
+        return False
+    return math.dist(stroke.points[0], stroke.points[-1]) > TOOL_GAP * diagonal(stroke.box)
 
 
 class Describer:
@@ -66,7 +66,9 @@ class Describer:
             for part, lines, words in zip(
                 unseen, drawings, self._knowledge.distributions(drawings), strict=True
             ):
-                self._sights[part] = _Sight(self._namer.merged(words), lines, _tool_roles(part, strokes), {})
+                self._sights[part] = _Sight(
+                    self._namer.merged(words), lines, _is_tool_line(part, strokes), {}
+                )
 
     def forget(self, part: Part) -> None:
         self._sights.pop(part, None)
@@ -75,7 +77,8 @@ class Describer:
         """The group, which must have been seen, described in its `company`. `given` is the user's name."""
         part, namer = group.strokes, self._namer
         sight = self._sights[part]
-        _, shape, connector, nameless = sight.roles or segment.roles or UNKNOWN_ROLES
+        roles = CONNECTOR_ROLES if sight.is_tool_line else segment.roles or UNKNOWN_ROLES
+        _, shape, connector, nameless = roles
         heads = probability(self._network.nodes.take(thinned(part), axis=0))
         among_text = dict(
             zip(self._network.facts["nodes"], (heads.sum(axis=0) / len(heads)).tolist(), strict=True)
