@@ -132,10 +132,11 @@ def test_a_lone_shape_tool_stroke_is_named_even_inside_a_plot():
         assert live.analysis.objects[-1].name == name
 
 
-def test_a_shape_tools_star_is_no_plain_shape():
-    corners = np.exp(1j * np.pi * (np.arange(11) / 5 - 0.5)) * np.resize([100, 45], 11)
-    star = inkwise.Stroke(np.column_stack([corners.real, corners.imag]), is_shape=True)
-    assert inkwise.analyze([star]).objects[0].name == "star"
+@pytest.mark.parametrize(("name", "radii"), [("star", [100, 45] * 5), ("hexagon", [100] * 6)])
+def test_a_shape_tools_other_outlines_keep_their_own_names(name, radii):
+    corners = np.exp(1j * np.linspace(-0.5, 1.5, len(radii) + 1) * np.pi) * [*radii, radii[0]]
+    outline = inkwise.Stroke(np.column_stack([corners.real, corners.imag]), is_shape=True)
+    assert inkwise.analyze([outline]).objects[0].name == name
 
 
 def test_an_analysis_shows_as_a_picture(analysis):

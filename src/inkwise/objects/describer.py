@@ -27,6 +27,7 @@ CLEAN_FIT = 0.035  # ink this near to a shape is one anywhere
 LOOSE_FIT = 0.16  # and this near, where the surroundings say diagram
 AMONG_NAMELESS = 0.3  # of the way from one to the other, in a plot or a circuit: a wheel, but no gate
 SHAPE_NAMES = ("rectangle", "ellipse", "triangle")  # those that the recogniser knows too
+POLYGONS = ("hexagon", "octagon")  # an ellipse fits them too
 TOOL_GAP = 0.02  # of its size, between the ends of a closed shape
 UNKNOWN_ROLES = (1.0, 0.0, 0.0, 0.0)
 CONNECTOR_ROLES = (0.0, 0.0, 1.0, 0.0)
@@ -90,7 +91,8 @@ class Describer:
         looks_plain = namer.names[int(chances.argmax())] in SHAPE_NAMES or chances.max() < 0.2
         diagram = min(2 * max(shape, (1 - among_text["thing"]) / 2, 0.3 * looks_plain), 1) * (1 - nameless)
         diagram = max(diagram, AMONG_NAMELESS * nameless)
-        fitted = self._shape(part) if diagram > 0.1 else None
+        is_polygon = sight.chances.max() > SURE and namer.names[int(sight.chances.argmax())] in POLYGONS
+        fitted = self._shape(part) if diagram > 0.1 and not is_polygon else None
         fitted = fitted if fitted and fitted.error < LOOSE_FIT else None
         category: Category = "thing"
         first, geometry = None, None
