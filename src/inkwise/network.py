@@ -30,7 +30,7 @@ class GraphNetwork:
         self._encode, self._decode = load(f"{name}/encode", weights), load(f"{name}/decode", weights)
         facts = self.facts = self._encode.facts
         self._layers = [load(f"{name}/layer{number}", weights) for number in range(facts["layers"])]
-        self.graph, self._once = graph, graph.once
+        self.graph = graph
         self.nodes: Floats = np.zeros((0, len(facts["nodes"])), np.float32)
         self._edges = np.zeros((0, NEIGHBOURS, len(facts["edges"])), np.float16)
         self._bonds: Keys = np.zeros((0, len(facts["edges"])), np.int64)  # a hash of the positive edges
@@ -55,7 +55,7 @@ class GraphNetwork:
             moved = [self._advance(stage, chunk, is_whole) for chunk in chunks(keys)]
             if moved and not is_whole:
                 keys = graph.readers(np.concatenate(moved), keys)
-        if self._once:
+        if graph.once:
             self._conclude(keys)
             self._drop_workings()
             return keys
@@ -120,8 +120,8 @@ class GraphNetwork:
         self._spare_rows: list[int] = []
         self._pins = np.zeros((0, len(KINDS)), np.bool_)
         self._links = np.zeros((0, NEIGHBOURS, facts["link_width"]), np.float16)
-        self._states = np.zeros((0, 1 if self._once else stages, facts["width"]), np.float16)
-        self._messages = np.zeros((0, 2 if self._once else stages, facts["message_width"]), np.float16)
+        self._states = np.zeros((0, 1 if self.graph.once else stages, facts["width"]), np.float16)
+        self._messages = np.zeros((0, 2 if self.graph.once else stages, facts["message_width"]), np.float16)
 
     def _seat(self, added: Keys, removed: Keys) -> None:
         """Gives each new stroke a row for its workings. Rows are used again, as they take most memory."""
@@ -144,7 +144,7 @@ class GraphNetwork:
         for chunk in chunks(keys):
             self.nodes[chunk], edges = self._decode(**self._inputs(len(self._layers), chunk))
             self._edges[chunk] = edges
-            if not self._once:
+            if not self.graph.once:
                 hashes = np.square(self.graph.neighbours[chunk, None] + np.int64(977))
                 self._bonds[chunk] = (hashes @ (edges > 0))[:, 0]
 

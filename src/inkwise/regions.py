@@ -41,7 +41,8 @@ def regroup(
         is_cut = any(sum(not keys.isdisjoint(side) for side in sides) > 1 for keys in large)
         if not loosened or (sides and not is_cut):
             return region, _grafted(parts, [keys - seeds for keys in large], margin)
-    region = seeds | close(set().union(*held) - seeds) if held else seeds
+    beyond = set().union(*held) - seeds
+    region = seeds | close(beyond)
     return region, find(region)
 
 

@@ -91,10 +91,12 @@ def page_to_dict(page: Page, analysis: Analysis | None = None) -> dict[str, Any]
 def read(source: Source) -> Iterator[Page]:
     if source.first_json_line:
         pages: Iterable[Page] = _pages_of(source.text.split("\n"))
-    elif not source.keys and source.json and _is_page(source.json[0]):
+    elif source.keys:
+        pages = [page_from_dict(_decode_page(source.text))]
+    elif source.json and _is_page(source.json[0]):
         pages = _numbered(source.json)
     else:
-        pages = [page_from_dict(_decode_page(source.text) if source.keys else source.json)]
+        pages = [page_from_dict(source.json)]
     for page in pages:
         source.tally(page.strokes)  # the order stays, since labels refer to it
         yield page

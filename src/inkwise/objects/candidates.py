@@ -12,7 +12,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from inkwise.geometry.arrays import Floats, Keys, Narrow
+from inkwise.geometry.arrays import Flags, Floats, Keys, Narrow
 from inkwise.geometry.clustering import Part, agglomerate
 from inkwise.geometry.compiled import in_place
 from inkwise.network import GraphNetwork
@@ -34,7 +34,7 @@ class Candidates:
     runs: list[list[int]]  # start and stop
     parts: list[Part]
     features: Floats
-    contested: NDArray[np.bool_]  # whether another candidate overlaps it
+    contested: Flags  # whether another candidate overlaps it
 
     def best(self, scores: list[float]) -> list[int]:
         """The candidates that cover every atom once with the greatest total score."""

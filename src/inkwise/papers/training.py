@@ -18,6 +18,7 @@ from sklearn.svm import SVC
 
 from inkwise.errors import InkError
 from inkwise.formats.output import write_whole
+from inkwise.geometry.arrays import Flags
 from inkwise.ink import Page, Stroke
 from inkwise.papers.avola.separator import Aggregator, describe, svm_name
 from inkwise.papers.options import Options, Simplifier
@@ -38,7 +39,7 @@ class Examples:
     """A row for each labelled stroke: the features of its aggregate, whether it is text, and its page."""
 
     features: NDArray[np.float32]
-    is_text: NDArray[np.bool_]
+    is_text: Flags
     pages: NDArray[np.int64]
 
 

@@ -13,6 +13,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from inkwise.geometry.arrays import Flags
 from inkwise.geometry.compiled import compiled
 from inkwise.geometry.polylines import offsets, pack
 from inkwise.ink import Points
@@ -55,7 +56,7 @@ def lines_of(outline: Outline) -> list[Points]:
 
 
 @compiled
-def trace(outline: Outline, seen: NDArray[np.bool_], found: Edgels) -> int:
+def trace(outline: Outline, seen: Flags, found: Edgels) -> int:
     """Writes the distinct edgels to `found` in pen order, and counts them. It leaves `seen` all False."""
     cells, count = outline.astype(np.int64), 0
     for row in range(1, len(cells)):
@@ -79,6 +80,6 @@ def trace(outline: Outline, seen: NDArray[np.bool_], found: Edgels) -> int:
 
 
 @compiled
-def scratch() -> tuple[NDArray[np.bool_], Edgels]:
+def scratch() -> tuple[Flags, Edgels]:
     """The last two arguments of `trace`."""
     return np.zeros(EDGELS, np.bool_), np.empty(EDGELS + 1, np.int32)

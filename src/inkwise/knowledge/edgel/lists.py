@@ -7,6 +7,7 @@ its centre. So the first pass estimates both directions of the match.
 import numpy as np
 from numpy.typing import NDArray
 
+from inkwise.geometry.arrays import Flags
 from inkwise.geometry.compiled import compiled
 from inkwise.knowledge.edgel.edgels import GRID, ORIENTATIONS, RADIUS, Edgels, Outline, scratch, trace
 
@@ -19,7 +20,7 @@ LEAST_INK = 4  # edgels; a line that only clips a cell's corner is not listed th
 
 
 @compiled
-def coarsen(edgels: Edgels) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+def coarsen(edgels: Edgels) -> tuple[NDArray[np.int32], Flags]:
     """For each coarse edgel: how many of the edgels lie in it, and whether any hits its centre."""
     ink, hit = np.zeros(COARSE_EDGELS, np.int32), np.zeros(COARSE_EDGELS, np.bool_)
     for edgel in edgels:

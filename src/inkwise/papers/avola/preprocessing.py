@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
+from inkwise.geometry.arrays import Flags
 from inkwise.geometry.compiled import compiled
 from inkwise.ink import Points, Stroke
 from inkwise.papers.options import Simplifier
@@ -43,7 +43,7 @@ def simplify(stroke: Stroke, simplifier: Simplifier, tolerance: float | None = N
 @compiled
 def radial_distance(points: Points, tolerance: float) -> Points:
     """Keeps both ends, and each point that is further than `tolerance` from the last one kept."""
-    kept: NDArray[np.bool_] = np.zeros(len(points), np.bool_)
+    kept: Flags = np.zeros(len(points), np.bool_)
     last = 0
     for index in range(len(points)):
         if math.hypot(points[index, 0] - points[last, 0], points[index, 1] - points[last, 1]) > tolerance:

@@ -5,9 +5,9 @@ from functools import partial
 from typing import get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
 from inkwise import weights
+from inkwise.geometry.arrays import Flags
 from inkwise.ink import Page
 from inkwise.papers.avola.features import FEATURES
 from inkwise.papers.avola.separator import svm_name
@@ -70,10 +70,10 @@ def _has_both(pages: list[Page]) -> bool:
     return len(set(_labels(pages))) == 2
 
 
-def _balanced(found: NDArray[np.bool_], true: NDArray[np.bool_]) -> float:
+def _balanced(found: Flags, true: Flags) -> float:
     return float(np.mean([(found[true == kind] == kind).mean() for kind in np.unique(true)]))
 
 
-def _scored(found: NDArray[np.bool_], true: NDArray[np.bool_]) -> str:
+def _scored(found: Flags, true: Flags) -> str:
     accuracy = f"{(found == true).mean():.3f}"
     return f"{accuracy} / {_balanced(found, true):.3f}" if len(np.unique(true)) == 2 else accuracy
