@@ -5,7 +5,7 @@ from collections import defaultdict
 import inkwise
 from benchmarks.harness import Bench, percentile, timed
 from inkwise.ink import Stroke
-from inkwise.warming import warm_up
+from inkwise.workers.warming import warm_up
 
 
 def run(bench: Bench) -> None:

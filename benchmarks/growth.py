@@ -9,7 +9,7 @@ import inkwise
 from benchmarks.harness import Bench, timed
 from inkwise.formats.pages import page_to_dict
 from inkwise.ink import Page, Stroke
-from inkwise.warming import warm_up
+from inkwise.workers.warming import warm_up
 
 COMMAND = "inkwise analyze"
 RUNS = (("notes", "analyze"), ("hatching", "analyze"), ("notes", COMMAND), ("notes", "Analyzer"))

@@ -5,7 +5,7 @@ from typing import Any
 import inkwise
 from benchmarks.harness import Bench, percentile, timed, up_to
 from inkwise.ink import Page
-from inkwise.warming import warm_up
+from inkwise.workers.warming import warm_up
 
 
 def run(bench: Bench) -> None:

@@ -2,7 +2,7 @@
 
 import inkwise
 from benchmarks.harness import METHODS, Bench, timed, up_to
-from inkwise.warming import warm_up
+from inkwise.workers.warming import warm_up
 
 # Slides that are in no labelled set, so that nothing was tuned to them.
 UNLABELLED = "files/inkml/sac__Whiteboard.inkparts.pptx"

@@ -10,6 +10,7 @@ RESULT_VERSION = 1
 
 GroupType: TypeAlias = Literal["word", "line", "block", "object", "figure"]
 Category: TypeAlias = Literal["thing", "shape", "connector", "mark"]
+Role: TypeAlias = Literal["heading", "item", "formula"]
 Alternatives: TypeAlias = tuple[tuple[str, float], ...]
 Ref = TypeVar("Ref", int, str)
 
@@ -32,6 +33,12 @@ class Group(Generic[Ref]):
     from_: Ref | None = None
     to: Ref | None = None
     label_of: Ref | None = None  # the shape or connector that a block labels
+    text: str | None = None  # of a line or word, once read
+    role: Role | None = None  # a line's; None for plain text
+    cell: tuple[int, int] | None = None  # a line's row and column in its table, from 0
+    rows: int | None = None  # a table's
+    columns: int | None = None
+    targets: tuple[Ref, ...] = ()  # the words, lines or objects that a mark marks
 
     def to_dict(self) -> dict[str, Any]:
         fields: dict[str, Any] = {"id": self.id, "type": self.type, "strokes": list(self.strokes)}

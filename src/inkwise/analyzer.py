@@ -6,14 +6,14 @@ from itertools import count
 from typing import Any, Self, Unpack
 
 from inkwise.analysis import Analysis, Change, Group, GroupType
-from inkwise.assembly import assemble
-from inkwise.corrections import KIND_OF_LEVEL, Corrections
+from inkwise.engine.assembly import assemble
+from inkwise.engine.corrections import KIND_OF_LEVEL, Corrections
+from inkwise.engine.ledger import Ledger
+from inkwise.engine.pipeline import Pipeline
+from inkwise.engine.state import SavedState, SavedStroke, decode_state, encode_state
 from inkwise.errors import InkError
 from inkwise.ink import KINDS, MAX_PAGE_STROKES, Kind, Page, Stroke, StrokeLike, as_stroke
-from inkwise.ledger import Ledger
-from inkwise.pipeline import Pipeline
 from inkwise.settings import Settings
-from inkwise.state import SavedState, SavedStroke, decode_state, encode_state
 
 
 def analyze(page: Page | Iterable[StrokeLike], **settings: Unpack[Settings]) -> Analysis:

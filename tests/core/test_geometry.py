@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 
 from inkwise.analysis import Group
-from inkwise.geometry.clustering import agglomerate, parts_of
 from inkwise.geometry.gaps import stroke_gap
-from inkwise.geometry.neighbours import IN_ORDER, NeighbourGraph
-from inkwise.geometry.outlines import Outlines
 from inkwise.geometry.polylines import resample_all
 from inkwise.geometry.raster import rasterize
-from inkwise.objects.connectors import fit_connector
-from inkwise.objects.shapes import fit_shape
-from inkwise.text.order import order_blocks, order_words
+from inkwise.graph.clustering import agglomerate, parts_of
+from inkwise.graph.neighbours import IN_ORDER, NeighbourGraph
+from inkwise.graph.outlines import Outlines
+from inkwise.stages.objects.connectors import fit_connector
+from inkwise.stages.objects.shapes import fit_shape
+from inkwise.stages.text.order import order_blocks, order_words
 
 
 def lines(*corners):

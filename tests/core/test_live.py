@@ -5,8 +5,8 @@ import pytest
 
 import inkwise
 from inkwise.example import example_page
-from inkwise.network import GraphNetwork
-from inkwise.regions import LARGE
+from inkwise.graph.network import GraphNetwork
+from inkwise.graph.regions import LARGE
 
 PAGE = example_page()
 LINES = [stroke.points for stroke in PAGE.strokes]

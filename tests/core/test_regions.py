@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from inkwise.geometry.neighbours import NeighbourGraph
-from inkwise.geometry.outlines import Outlines
-from inkwise.regions import LARGE, regroup, thinned
+from inkwise.graph.neighbours import NeighbourGraph
+from inkwise.graph.outlines import Outlines
+from inkwise.graph.regions import LARGE, regroup, thinned
 
 ROW = tuple(range(2 * LARGE))
 MIDDLE = LARGE

@@ -1,7 +1,7 @@
 import random
 
-from inkwise.protocols import Segment
-from inkwise.roster import Roster, without
+from inkwise.engine.roster import Roster, without
+from inkwise.stages.protocols import Segment
 
 
 def test_without_is_the_ordered_difference():

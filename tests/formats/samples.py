@@ -11,7 +11,8 @@ import pypdf
 from pypdf.generic import ArrayObject, DictionaryObject, FloatObject, NameObject
 
 from inkwise import Analysis, Group
-from inkwise.formats import lzstring, read_bytes
+from inkwise.formats import read_bytes
+from inkwise.formats.excalidraw import lzstring
 from inkwise.ink import union_box
 
 # Two words with a box drawn in between, so that grouping has to restack them.

@@ -2,8 +2,10 @@
 
 from collections import Counter
 
-from inkwise.formats import excalidraw, markup, read, xournal
+from inkwise.formats import markup, read
+from inkwise.formats.excalidraw import scene as excalidraw
 from inkwise.formats.source import Source
+from inkwise.formats.xournal import reader as xournal
 
 
 def strokes(path):

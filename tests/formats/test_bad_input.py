@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inkwise import InkError
-from inkwise.formats import NotInk, lzstring, read, read_bytes, source
+from inkwise.formats import NotInk, read, read_bytes, source
+from inkwise.formats.excalidraw import lzstring
 from inkwise.formats.output import write_whole
 from tests.formats import samples as make
 

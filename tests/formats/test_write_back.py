@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from inkwise import InkError, Page, Stroke
-from inkwise.formats import EXPORT_ENDINGS, export, lzstring, read, read_bytes
+from inkwise.formats import EXPORT_ENDINGS, export, read, read_bytes
+from inkwise.formats.excalidraw import lzstring
 from inkwise.formats.splitting import split
 from tests.formats import samples as make
 from tests.formats.samples import INK, by_size, lines

@@ -9,11 +9,11 @@ from inkwise import weights
 from inkwise.errors import InkError
 from inkwise.formats.pages import page_to_dict
 from inkwise.ink import Page, Stroke
-from inkwise.papers import training
 from inkwise.papers.options import Options
 from inkwise.papers.sun.clues import clues
 from inkwise.papers.sun.scenes import scenes
 from inkwise.papers.sun.sketch import Sketch
+from inkwise.training import papers as training
 from inkwise.training.quickdraw import QuickDraw
 
 

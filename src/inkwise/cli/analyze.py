@@ -14,7 +14,7 @@ import typer
 from inkwise.cli import options
 from inkwise.cli.console import note, printable
 from inkwise.errors import InkError
-from inkwise.summary import contents, counted
+from inkwise.render.summary import contents, counted
 
 if TYPE_CHECKING:
     from inkwise.analysis import Analysis

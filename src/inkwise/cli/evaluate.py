@@ -12,7 +12,7 @@ import typer
 from inkwise.cli import options
 from inkwise.cli.console import note, say
 from inkwise.errors import InkError
-from inkwise.summary import counted
+from inkwise.render.summary import counted
 
 if TYPE_CHECKING:
     from inkwise.evaluation.trial import Totals
@@ -69,12 +69,12 @@ def evaluate(
     """Score a method on labelled pages."""
     from inkwise import render
     from inkwise.cli.progress import tracked
-    from inkwise.cli.workers import Pool, cores
     from inkwise.evaluation.sets import cases, with_results
     from inkwise.evaluation.stress import STRESSES
     from inkwise.evaluation.trial import PLAIN, Totals, Trial
     from inkwise.evaluation.worst import WorstPages
     from inkwise.formats.output import refuse_existing, write_whole
+    from inkwise.workers.pool import Pool, cores
 
     if bool(results) + recogniser + bool(stress or live or only or option or method != "default") > 1:
         raise InkError("--results and --recogniser run no method, so they go with no option that steers one")

@@ -40,7 +40,7 @@ def experiments(
 ) -> None:
     """Redo the two papers' experiments, with plots."""
     try:
-        from inkwise.papers.experiments import Lab, run
+        from inkwise.evaluation.experiments import Lab, run
     except ModuleNotFoundError as error:
         raise InkError(f"the experiments need {error.name}; install inkwise with its `train` extra") from None
 

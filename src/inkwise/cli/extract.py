@@ -12,7 +12,7 @@ import typer
 
 from inkwise.cli import options
 from inkwise.cli.console import note
-from inkwise.summary import counted
+from inkwise.render.summary import counted
 
 if TYPE_CHECKING:
     from inkwise.batch import Source

@@ -58,7 +58,7 @@ def find(
     from inkwise.cli.progress import each_file
     from inkwise.formats.output import refuse_existing, write_whole
     from inkwise.knowledge.vocabulary import known_names
-    from inkwise.search import known_name
+    from inkwise.search.names import known_name
 
     if out:
         options.ending(out, render.SUFFIXES)
@@ -94,7 +94,7 @@ def find(
 def _search(source: "Source", word: str, least: float, settings: "Settings", tiles: int) -> list[_Hit]:
     import inkwise
     from inkwise import render
-    from inkwise.search import matches
+    from inkwise.search.names import matches
 
     found = [
         (page, *match)

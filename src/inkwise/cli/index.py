@@ -11,7 +11,7 @@ import typer
 from inkwise.cli import options
 from inkwise.cli.console import complain, note, say
 from inkwise.errors import InkError
-from inkwise.summary import counted
+from inkwise.render.summary import counted
 
 app = typer.Typer(no_args_is_help=True, help="Build and search a knowledge base of your own tagged drawings.")
 

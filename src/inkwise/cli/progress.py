@@ -13,8 +13,8 @@ import typer
 from inkwise import batch
 from inkwise.batch import Outcome, Source
 from inkwise.cli.console import complain
-from inkwise.cli.workers import Pool, cores
 from inkwise.errors import InkError
+from inkwise.workers.pool import Pool, cores
 
 Value = TypeVar("Value")
 

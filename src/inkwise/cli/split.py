@@ -8,7 +8,7 @@ import typer
 
 from inkwise.cli import options
 from inkwise.cli.console import note
-from inkwise.summary import counted
+from inkwise.render.summary import counted
 
 
 def split(

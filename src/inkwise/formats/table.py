@@ -20,7 +20,8 @@ from inkwise.ink import Page
 
 @dataclass(frozen=True)
 class Format:
-    name: str  # and the name of its reading module
+    name: str
+    reader: str  # the module
     matches: Callable[[Source], object]
     endings: tuple[str, ...] = ()  # that promise ink
     shared_endings: tuple[str, ...] = ()  # that other files have too
@@ -30,11 +31,11 @@ class Format:
 
     @property
     def reading(self) -> ModuleType:
-        return import_module(f"inkwise.formats.{self.name}")
+        return import_module(f"inkwise.formats.{self.reader}")
 
     @property
     def writing(self) -> ModuleType:
-        return import_module(f"inkwise.formats.{self.writer or self.name}")
+        return import_module(f"inkwise.formats.{self.writer or self.reader}")
 
 
 def _root(source: Source) -> str | None:
@@ -94,17 +95,51 @@ def _is_svg(source: Source) -> bool:
 
 
 FORMATS = (
-    Format("xournal", _is_xournal, (".xopp", ".xoj"), (), "xournal_writer", (".xopp", ".xoj"), ".xopp"),
-    Format("inkml", _is_inkml, (".inkml",), (".xml",), "inkml_writer", (".inkml", ".xml"), ".inkml"),
-    Format("svg", _is_svg, (), (".svg", ".svgz", ".html"), "svg_writer", (".svg", ".svgz"), ".svg"),
-    Format("powerpoint", lambda source: "ppt/presentation.xml" in source.members, (), (".pptx",)),
-    Format("remarkable", _is_remarkable, (".rm", ".rmdoc", ".rmn"), (".content", ".zip")),
-    Format("pdf", lambda source: source.head.startswith("%PDF-"), (), (".pdf",)),
-    Format("excalidraw", _is_excalidraw, (".excalidraw", ".excalidraw.md"), rewrites=(".excalidraw",)),
-    Format("tldraw", _is_tldraw, (".tldr",), rewrites=(".tldr",)),
-    Format("rnote", _is_rnote, (".rnote",)),
-    Format("pages", _is_pages, (), (".jsonl", ".jsonl.gz", ".ndjson", ".json"), exports=".jsonl"),
-    Format("points_csv", _is_csv, (), (".csv", ".tsv")),
+    Format(
+        "xournal",
+        "xournal.reader",
+        _is_xournal,
+        (".xopp", ".xoj"),
+        (),
+        "xournal.writer",
+        (".xopp", ".xoj"),
+        ".xopp",
+    ),
+    Format(
+        "inkml",
+        "inkml.reader",
+        _is_inkml,
+        (".inkml",),
+        (".xml",),
+        "inkml.writer",
+        (".inkml", ".xml"),
+        ".inkml",
+    ),
+    Format(
+        "svg", "svg.reader", _is_svg, (), (".svg", ".svgz", ".html"), "svg.writer", (".svg", ".svgz"), ".svg"
+    ),
+    Format(
+        "powerpoint",
+        "inkml.powerpoint",
+        lambda source: "ppt/presentation.xml" in source.members,
+        (),
+        (".pptx",),
+    ),
+    Format(
+        "remarkable", "remarkable.reader", _is_remarkable, (".rm", ".rmdoc", ".rmn"), (".content", ".zip")
+    ),
+    Format("pdf", "pdf.reader", lambda source: source.head.startswith("%PDF-"), (), (".pdf",)),
+    Format(
+        "excalidraw",
+        "excalidraw.scene",
+        _is_excalidraw,
+        (".excalidraw", ".excalidraw.md"),
+        rewrites=(".excalidraw",),
+    ),
+    Format("tldraw", "tldraw.document", _is_tldraw, (".tldr",), rewrites=(".tldr",)),
+    Format("rnote", "rnote", _is_rnote, (".rnote",)),
+    Format("pages", "pages", _is_pages, (), (".jsonl", ".jsonl.gz", ".ndjson", ".json"), exports=".jsonl"),
+    Format("points_csv", "points_csv", _is_csv, (), (".csv", ".tsv")),
 )
 EXPORTERS = {format.exports: format for format in FORMATS if format.exports}
 ENDINGS = tuple(ending for format in FORMATS for ending in format.endings)

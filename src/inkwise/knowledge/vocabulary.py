@@ -4,7 +4,7 @@ import os
 
 from inkwise.knowledge.aliases import canonical
 from inkwise.knowledge.recogniser import Recogniser
-from inkwise.protocols import KnowledgeBase
+from inkwise.stages.protocols import KnowledgeBase
 
 DIAGRAM_NAMES = (
     "rectangle",

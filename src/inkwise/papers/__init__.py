@@ -7,7 +7,7 @@ from inkwise.papers.avola.separator import SvmSeparator
 from inkwise.papers.options import METHODS, resolve
 from inkwise.papers.sun.entropy import Memory
 from inkwise.papers.sun.segmenter import SunSegmenter
-from inkwise.protocols import KnowledgeBase, Segmenter, Separator
+from inkwise.stages.protocols import KnowledgeBase, Segmenter, Separator
 
 __all__ = ["METHODS", "parts"]
 

@@ -9,17 +9,17 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from inkwise.geometry.arrays import Floats
-from inkwise.geometry.neighbours import NeighbourGraph
-from inkwise.geometry.outlines import Outlines
+from inkwise.geometry.pen import Pen, rotation
 from inkwise.geometry.raster import CHANNELS, rasterize
+from inkwise.graph.neighbours import NeighbourGraph
+from inkwise.graph.network import GraphNetwork
+from inkwise.graph.outlines import Outlines
 from inkwise.ink import Points
-from inkwise.network import GraphNetwork
-from inkwise.objects.candidates import FEATURES, propose
+from inkwise.stages.objects.candidates import FEATURES, propose
 from inkwise.training.convnet import ConvNet
 from inkwise.training.corpus import Corpus
 from inkwise.training.fitting import export, fit, half_precision
 from inkwise.training.generators.mixtures import drawing_page
-from inkwise.training.generators.pen import Pen, rotation
 from inkwise.training.quantizing import quantize
 from inkwise.training.sketch import Column
 

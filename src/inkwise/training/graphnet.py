@@ -7,9 +7,9 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from inkwise.geometry.features import EDGE_FEATURES, SIZE_FEATURES
-from inkwise.geometry.neighbours import NEIGHBOURS
-from inkwise.geometry.outlines import SHAPE_FEATURES
+from inkwise.graph.features import EDGE_FEATURES, SIZE_FEATURES
+from inkwise.graph.neighbours import NEIGHBOURS
+from inkwise.graph.outlines import SHAPE_FEATURES
 from inkwise.training.fitting import export
 
 NODE_FEATURES = SHAPE_FEATURES + SIZE_FEATURES + 2  # and a pin for each kind

@@ -10,13 +10,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from inkwise.geometry.features import surroundings
-from inkwise.geometry.neighbours import NeighbourGraph
-from inkwise.geometry.outlines import SHAPE_FEATURES, Outlines
+from inkwise.geometry.pen import Pen
+from inkwise.graph.features import surroundings
+from inkwise.graph.neighbours import NeighbourGraph
+from inkwise.graph.outlines import SHAPE_FEATURES, Outlines
 from inkwise.training.corpus import Corpus
 from inkwise.training.fitting import fit, half_precision
 from inkwise.training.generators.mixtures import drawing_page, mixed_page
-from inkwise.training.generators.pen import Pen
 from inkwise.training.graphnet import GraphNet
 from inkwise.training.sketch import UNKNOWN, Column, Role, Sketch
 from inkwise.weights import SHIPPED

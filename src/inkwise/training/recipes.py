@@ -6,10 +6,10 @@ from pathlib import Path
 
 from inkwise.errors import InkError
 from inkwise.formats.pages import iter_pages, page_files
-from inkwise.papers.training import train_forest, train_svm
 from inkwise.training.candidates import train_candidates
 from inkwise.training.corpus import Corpus, load_corpus
 from inkwise.training.graphs import train_objects, train_strokes
+from inkwise.training.papers import train_forest, train_svm
 from inkwise.training.quickdraw import doodle_files
 from inkwise.training.recogniser import train_recogniser
 

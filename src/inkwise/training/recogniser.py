@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from inkwise.geometry.arrays import Floats
+from inkwise.geometry.pen import Pen, rotation
 from inkwise.geometry.polylines import bounds, resample
 from inkwise.geometry.raster import CHANNELS, rasterize
 from inkwise.ink import Points
@@ -15,7 +16,6 @@ from inkwise.training.convnet import ConvNet
 from inkwise.training.corpus import Corpus
 from inkwise.training.fitting import export, fit, half_precision
 from inkwise.training.generators.graphics import NAMELESS
-from inkwise.training.generators.pen import Pen, rotation
 from inkwise.training.generators.people import person
 from inkwise.training.generators.scenes import visible
 from inkwise.training.quantizing import quantize

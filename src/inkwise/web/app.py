@@ -20,12 +20,12 @@ from inkwise.errors import InkError
 from inkwise.formats.faults import check_limit
 from inkwise.ink import Kind
 from inkwise.settings import Settings
-from inkwise.warming import warm_up
 from inkwise.web import jobs, protocol, schemas
 from inkwise.web.guard import Guard, as_origin
 from inkwise.web.limits import Limits
 from inkwise.web.session import Session
-from inkwise.web.workers import Nursery, Pool, Worker, WorkerLost
+from inkwise.workers.nursery import Nursery, Pool, Worker, WorkerLost
+from inkwise.workers.warming import warm_up
 
 STATIC = Path(__file__).parent / "static"
 LARGE_BYTES = 2**20

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 import inkwise
 from inkwise import formats, render
 from inkwise.analysis import Change
+from inkwise.engine.state import decode_state, encode_state
 from inkwise.errors import InkError
 from inkwise.formats.faults import check_limit, place
 from inkwise.formats.pages import page_from_dict, stroke_from_json
 from inkwise.ink import Stroke
 from inkwise.settings import Settings
-from inkwise.state import decode_state, encode_state
 from inkwise.web import protocol
 from inkwise.web.jobs import choose
 from inkwise.web.limits import Limits

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from inkwise.errors import InkError
-from inkwise.formats import svg
 from inkwise.formats.faults import place
 from inkwise.formats.markup import content
 from inkwise.formats.pages import iter_pages
 from inkwise.formats.source import Source
+from inkwise.formats.svg import reader as svg
 from inkwise.geometry.polylines import offsets
 from inkwise.ink import Stroke
 from inkwise.knowledge.edgel.store import Tagged

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from inkwise.geometry.polylines import pack
 from inkwise.ink import Points
 from inkwise.papers.sun.sketch import Keys
-from inkwise.protocols import KnowledgeBase
+from inkwise.stages.protocols import KnowledgeBase
 
 Distribution: TypeAlias = NDArray[np.floating]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inkwise.geometry.clustering import parts_of
+from inkwise.graph.clustering import parts_of
 from inkwise.papers.sun.sketch import PANEL, Keys, Sketch
 
 LEAST_EIGENVALUE = 0.7

@@ -13,7 +13,7 @@ from inkwise.papers.sun.entropy import Memory
 from inkwise.papers.sun.framework import Framework
 from inkwise.papers.sun.proximity import megis, normalized_cut, proximity
 from inkwise.papers.sun.sketch import Keys, Sketch
-from inkwise.protocols import Segment
+from inkwise.stages.protocols import Segment
 
 PANEL_SLACK = 1.25  # a live page keeps its scale until the ink's size is out by this factor
 PANEL_STROKES = 60  # a panel is at most this many median strokes across, or a large canvas would be one blob

@@ -8,9 +8,9 @@ import numpy as np
 import typer
 
 from inkwise.formats.pages import page_to_dict
+from inkwise.geometry.pen import Pen
 from inkwise.training.corpus import load_corpus
 from inkwise.training.generators.diagrams import SCENARIOS
-from inkwise.training.generators.pen import Pen
 from inkwise.training.generators.writing import Hand
 
 

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from inkwise.geometry.pen import Pen, fit, heading
 from inkwise.geometry.polylines import resample
 from inkwise.ink import Points
 from inkwise.training.generators.graphics import hatching
-from inkwise.training.generators.pen import Pen, fit, heading
 from inkwise.training.generators.writing import Hand
 from inkwise.training.sketch import Column, Role, Sketch
 

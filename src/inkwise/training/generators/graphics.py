@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from inkwise.geometry.pen import Pen, heading
 from inkwise.ink import Points
-from inkwise.training.generators.pen import Pen, heading
 
 
 def axes(pen: Pen) -> tuple[list[list[Points]], Points]:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from inkwise.geometry.pen import Pen, heading
 from inkwise.geometry.polylines import resample
 from inkwise.training.generators.diagrams import outline
-from inkwise.training.generators.pen import Pen, heading
 from inkwise.training.generators.writing import Hand
 from inkwise.training.sketch import Column, Role, Sketch
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from inkwise.geometry.pen import Pen
 from inkwise.training.corpus import Corpus
 from inkwise.training.generators import notes
 from inkwise.training.generators.diagrams import SCENARIOS, flowchart
-from inkwise.training.generators.pen import Pen
 from inkwise.training.generators.scenes import scene, side_by_side
 from inkwise.training.generators.variation import excerpt, recaptured, reordered
 from inkwise.training.generators.writing import Hand

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
+from inkwise.geometry.pen import Pen, fit, heading, rotation
 from inkwise.geometry.polylines import resample
 from inkwise.ink import Points
 from inkwise.training.corpus import Corpus
 from inkwise.training.generators import graphics
 from inkwise.training.generators.diagrams import SCENARIOS, annotated, flowchart, mind_map
 from inkwise.training.generators.marks import marked, remarked, ringed
-from inkwise.training.generators.pen import Pen, fit, heading, rotation
 from inkwise.training.generators.scenes import scene
 from inkwise.training.generators.writing import Hand, in_a_row
 from inkwise.training.sketch import Column, Role, Sketch

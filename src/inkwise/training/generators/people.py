@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from inkwise.geometry.pen import Pen, fit, heading, rotation
 from inkwise.geometry.polylines import bounds
 from inkwise.ink import Points
-from inkwise.training.generators.pen import Pen, fit, heading, rotation
 from inkwise.training.quickdraw import QuickDraw
 
 DOWN = math.pi / 2

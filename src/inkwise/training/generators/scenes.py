@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from inkwise.geometry.pen import Pen, fit, heading, rotation
 from inkwise.geometry.polylines import bounds, boxes_of, resample, resample_all
 from inkwise.ink import Points
 from inkwise.knowledge.themes import THEMES
-from inkwise.training.generators.pen import Pen, fit, heading, rotation
 from inkwise.training.generators.people import person
 from inkwise.training.generators.variation import simplified
 from inkwise.training.quickdraw import QuickDraw

@@ -9,9 +9,9 @@ from functools import cache
 import numpy as np
 from HersheyFonts import HersheyFonts
 
+from inkwise.geometry.pen import Pen
 from inkwise.ink import Points
 from inkwise.training.corpus import Glyph
-from inkwise.training.generators.pen import Pen
 
 # Arabic-like letter bodies, written leftwards from (0, 0): teeth, loops, stems and wedges.
 _JOINED = (

@@ -3,9 +3,9 @@
 import numpy as np
 import shapely
 
+from inkwise.geometry.pen import Pen, rotation
 from inkwise.geometry.polylines import boxes_of, resample_all
 from inkwise.ink import Points
-from inkwise.training.generators.pen import Pen, rotation
 from inkwise.training.sketch import Column, Sketch
 
 

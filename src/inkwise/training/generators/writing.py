@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from inkwise.geometry.pen import Pen, fit, rotation
 from inkwise.geometry.polylines import bounds
 from inkwise.ink import Points
 from inkwise.training.corpus import Corpus, Glyph
-from inkwise.training.generators.pen import Pen, fit, rotation
 from inkwise.training.generators.scripts import font, joined_piece, square_character
 from inkwise.training.sketch import Column, Sketch
 

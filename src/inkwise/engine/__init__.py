@@ -1,0 +1,1 @@
+"""The pipeline, and what it keeps between edits."""

@@ -1,0 +1,1 @@
+"""Excalidraw scenes, also inside Obsidian notes."""

@@ -1,0 +1,1 @@
+"""InkML, on its own and inside Office files."""

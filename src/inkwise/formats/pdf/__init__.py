@@ -1,0 +1,1 @@
+"""Ink in PDF files."""

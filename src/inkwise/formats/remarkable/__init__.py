@@ -1,0 +1,1 @@
+"""reMarkable pages, notebooks and backups."""

@@ -1,0 +1,1 @@
+"""SVG, as pen apps write it."""

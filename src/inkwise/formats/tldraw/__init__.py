@@ -1,0 +1,1 @@
+"""tldraw documents."""

@@ -1,0 +1,1 @@
+"""Xournal and Xournal++ notebooks."""

@@ -1,0 +1,1 @@
+"""Strokes as a graph: outlines, neighbours, features, the incremental network and clustering."""

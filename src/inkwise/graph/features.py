@@ -1,0 +1,127 @@
+"""What the graph networks see of how a stroke lies to its neighbours.
+
+Every feature is a ratio of lengths from one neighbourhood, so units, zoom and sampling rate drop out.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inkwise.geometry.arrays import Floats, Keys, Narrow
+from inkwise.geometry.compiled import in_place
+from inkwise.geometry.gaps import CLEARLY, point_gap, stroke_gap
+from inkwise.graph.neighbours import NEIGHBOURS, NeighbourGraph
+from inkwise.graph.outlines import LAST, TINY
+from inkwise.ink import Points
+
+SIZE_FEATURES = 4
+EDGE_FEATURES = 40
+
+
+def surroundings(graph: NeighbourGraph, keys: Keys) -> tuple[Floats, Floats]:
+    """Each stroke's shape and its size against its neighbours', and a row of features for each neighbour."""
+    # Where nothing near is handwriting, the graph of the drawing asks just what that of all strokes did.
+    neighbours, outlines = graph.neighbours[keys], graph.outlines
+    steps = graph.ranks.take(neighbours) - graph.ranks[keys, None]
+    if (whose := keys.tobytes() + neighbours.tobytes() + steps.tobytes()) not in outlines.surroundings:
+        outlines.surroundings = {whose: _surroundings(graph, keys)}
+    return outlines.surroundings[whose]
+
+
+def _surroundings(graph: NeighbourGraph, keys: Keys) -> tuple[Floats, Floats]:
+    outlines = graph.outlines
+    around, boxes, own = outlines.sizes[graph.neighbours[keys]], outlines.boxes[keys], outlines.sizes[keys]
+    around.sort(axis=1)
+    scales = around[:, 4:12].sum(axis=1) / 8 + 0.002 * around[:, -1] + 0.01 * own + TINY
+    sizes = np.concatenate([boxes[:, 2:] - boxes[:, :2], own[:, None] * 5, around[:, -2:-1] / 2], axis=1)
+    nodes = np.concatenate([outlines.shapes[keys], np.arcsinh(sizes / scales[:, None])], 1, dtype=np.float32)
+    edges = np.zeros((len(keys), NEIGHBOURS, EDGE_FEATURES), np.float32)
+    _describe_edges(
+        keys, graph.neighbours, graph.ranks, outlines.samples, outlines.boxes, outlines.sizes, scales, edges
+    )
+    return nodes, np.arcsinh(edges.clip(-300, 300, out=edges), out=edges)
+
+
+@in_place
+def _describe_edges(
+    keys: Keys,
+    neighbours: Narrow,
+    ranks: Keys,
+    samples: Points,
+    boxes: NDArray[np.float64],
+    sizes: NDArray[np.float64],
+    scales: NDArray[np.float64],
+    edges: Floats,
+) -> None:
+    for row in range(len(keys)):
+        i, scale = keys[row], scales[row]
+        floor = 0.05 * scale
+        for slot in range(NEIGHBOURS):
+            j = neighbours[i, slot] + 0  # widened, or what it is passed to would be compiled twice
+            if j == i:
+                continue
+            out = edges[row, slot]
+            size_i, size_j = sizes[i] + floor, sizes[j] + floor
+            smaller, step = min(size_i, size_j), ranks[j] - ranks[i]
+            if sizes[i] < sizes[j] * CLEARLY:
+                gap, on_i, on_j = stroke_gap(samples, i, j)
+            else:
+                gap, on_j, on_i = stroke_gap(samples, j, i)
+            out[0] = 1.0
+            if slot < 4:
+                out[1 + slot] = 2.0
+            out[5] = 8.0 * step / (step * step + 12.0)
+            out[6], out[7], out[8] = 5 * gap / scale, 10 * gap / smaller, 20 * gap / max(size_i, size_j)
+            out[9], out[10] = size_j / size_i - size_i / size_j, size_j / scale - scale / size_j
+            earlier, later = (i, j) if step > 0 else (j, i)
+            shared = area_i = area_j = 1.0
+            for axis in range(2):
+                low, high = boxes[j, axis] - boxes[i, axis], boxes[j, axis + 2] - boxes[i, axis + 2]
+                side_i = boxes[i, axis + 2] - boxes[i, axis] + floor
+                side_j = boxes[j, axis + 2] - boxes[j, axis] + floor
+                overlap = side_i + min(high, 0.0) - max(low, 0.0)
+                shared, area_i, area_j = shared * max(overlap, 0.0), area_i * side_i, area_j * side_j
+                out[11 + axis], out[13 + axis] = 2 * low / scale, 2 * high / scale
+                out[15 + axis], out[17 + axis] = (low + high) / (side_i + side_j) * 2, 4 * overlap / scale
+                out[19 + axis] = side_j / side_i - side_i / side_j
+                out[21 + axis] = 2 * (samples[later, 0, axis] - samples[earlier, LAST, axis]) / scale
+                out[23 + axis] = 2 * (samples[j, on_j, axis] - samples[i, on_i, axis]) / (gap + 4 * floor)
+            out[25], out[26] = 2 * shared / area_i, 2 * shared / area_j
+            for side in range(2):
+                one, other, on = (i, j, on_i) if side == 0 else (j, i, on_j)
+                out[27 + side] = (on - LAST / 2) / 8
+                for end in range(2):
+                    x, y = samples[one, end * LAST, 0], samples[one, end * LAST, 1]
+                    out[29 + 2 * side + end] = 6 * point_gap(samples, other, other + 1, x, y) / smaller
+                # How far one stroke winds round the middle of the other: whether it encloses it.
+                x, y, winding = samples[other, LAST // 2, 0], samples[other, LAST // 2, 1], 0.0
+                for k in range(0, samples.shape[1] - 1, 2):
+                    ax, ay = samples[one, k, 0] - x, samples[one, k, 1] - y
+                    bx, by = samples[one, k + 2, 0] - x, samples[one, k + 2, 1] - y
+                    winding += (ax * by - ay * bx) / (ax * ax + ay * ay + bx * bx + by * by + floor * floor)
+                out[33 + side] = abs(winding)
+            unlike, ends = 0.0, math.inf
+            for k in range(4, samples.shape[1], 4):
+                for axis in range(2):
+                    along_i = (samples[i, k, axis] - samples[i, 0, axis]) / size_i
+                    unlike += abs(along_i - (samples[j, k, axis] - samples[j, 0, axis]) / size_j)
+            for k in range(4):
+                a, b = k // 2 * LAST, k % 2 * LAST
+                ends = min(
+                    ends, abs(samples[i, a, 0] - samples[j, b, 0]) + abs(samples[i, a, 1] - samples[j, b, 1])
+                )
+            out[35], out[36] = unlike / 2, 6 * ends / smaller
+            for k in range(2):  # the angle where they come closest, then between their chords
+                span = 2 + k * LAST
+                a, b, c, d = (
+                    max(on_i - span, 0),
+                    min(on_i + span, LAST),
+                    max(on_j - span, 0),
+                    min(on_j + span, LAST),
+                )
+                ax, ay = samples[i, b, 0] - samples[i, a, 0], samples[i, b, 1] - samples[i, a, 1]
+                bx, by = samples[j, d, 0] - samples[j, c, 0], samples[j, d, 1] - samples[j, c, 1]
+                dot, cross = ax * bx + ay * by, ax * by - ay * bx
+                out[37 + k] = 2 * dot / (abs(dot) + abs(cross) + 1e-3 * floor * floor)
+            out[39] = 8.0 / (abs(step) + 2.0)

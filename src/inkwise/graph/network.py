@@ -1,0 +1,169 @@
+"""A graph network kept up to date: an edit recomputes only the strokes that it can reach."""
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from inkwise.geometry.arrays import Floats, Keys, Narrow, as_keys, chunks, make_room
+from inkwise.graph.clustering import Part, agglomerate, labels_of, parts_of
+from inkwise.graph.features import surroundings
+from inkwise.graph.neighbours import NEIGHBOURS, NeighbourGraph
+from inkwise.ink import KINDS, Kind
+from inkwise.weights import load
+
+RIPPLE = 0.2  # a stroke's readers are redone once what it tells them has drifted this far (root mean square)
+
+
+def probability(logits: Floats) -> Floats:
+    return np.add(np.tanh(logits / 2) / 2, 0.5, dtype=np.float32)
+
+
+class GraphNetwork:
+    """`nodes` holds each stroke's logits by key, and `edge` gives those of each of its neighbours.
+
+    On a graph for use `once` it keeps nothing that only a later edit would need, which halves its memory.
+    No stroke has then `turned` or `rebonded`, since all are new.
+    """
+
+    def __init__(self, name: str, graph: NeighbourGraph, weights: str | os.PathLike[str] | None) -> None:
+        self._encode, self._decode = load(f"{name}/encode", weights), load(f"{name}/decode", weights)
+        facts = self.facts = self._encode.facts
+        self._layers = [load(f"{name}/layer{number}", weights) for number in range(facts["layers"])]
+        self.graph = graph
+        self.nodes: Floats = np.zeros((0, len(facts["nodes"])), np.float32)
+        self._edges = np.zeros((0, NEIGHBOURS, len(facts["edges"])), np.float16)
+        self._bonds: Keys = np.zeros((0, len(facts["edges"])), np.int64)  # a hash of the positive edges
+        self._places: Narrow = np.zeros(0, np.int32)  # scratch for `among`
+        self._redone: Keys = np.zeros(0, np.int64)
+        self._rebonded, self._turned = self._bonds > 0, self.nodes > 0
+        self._drop_workings()
+
+    def update(
+        self, added: Collection[int], removed: Collection[int], pins: Mapping[int, Kind | None]
+    ) -> Keys:
+        """Applies an edit that the outlines have taken in, and any new pins. Returns the strokes it redid."""
+        graph, new, gone = self.graph, as_keys(added), as_keys(removed)
+        keys = graph.connect(new, gone)
+        make_room(self, ("nodes", "_edges", "_bonds", "_places", "_pins", "_rows"), len(graph.alive))
+        self._seat(new, gone)
+        if pins:
+            self._pins[list(pins)] = [[pin == kind for kind in KINDS] for pin in pins.values()]
+            keys = keys if all(key in added for key in pins) else np.union1d(keys, list(pins))
+        is_whole = len(keys) == len(graph.keys)
+        for stage in range(len(self._layers) + 1):
+            moved = [self._advance(stage, chunk, is_whole) for chunk in chunks(keys)]
+            if moved and not is_whole:
+                keys = graph.readers(np.concatenate(moved), keys)
+        if graph.once:
+            self._conclude(keys)
+            self._drop_workings()
+            return keys
+        signs, bonds = self.nodes[keys] > 0, self._bonds[keys]
+        self._conclude(keys)
+        self._redone, self._rebonded = keys, bonds != self._bonds[keys]
+        self._turned = signs != (self.nodes[keys] > 0)
+        return keys
+
+    def node(self, name: str) -> Floats:
+        return self.nodes[:, self.facts["nodes"].index(name)]
+
+    def edge(self, level: str, keys: Keys) -> Floats:
+        return self._edges[keys, :, self.facts["edges"].index(level)].astype(np.float32)
+
+    def turned(self, name: str) -> set[int]:
+        """The strokes for which the last update changed the sign of that logit."""
+        return set(self._redone[self._turned[:, self.facts["nodes"].index(name)]].tolist())
+
+    def rebonded(self, level: str) -> set[int]:
+        """The strokes that the last update gave other partners at that level."""
+        return set(self._redone[self._rebonded[:, self.facts["edges"].index(level)]].tolist())
+
+    def partners(self, level: str, strokes: set[int], above: float = 0) -> set[int]:
+        """The strokes, and the neighbours that they are bound to, or were when they were removed."""
+        found = set(strokes)
+        for chunk in chunks(as_keys(strokes)):
+            found.update(self.graph.neighbours[chunk][self.edge(level, chunk) > above].tolist())
+        return found
+
+    def among(self, level: str, keys: Keys, units: Narrow) -> tuple[Narrow, Narrow, Floats]:
+        """The edges among the keys that run between two of their `units`: both units, and the logits."""
+        self._places[keys] = units + 1
+        others = self._places.take(self.graph.neighbours[keys]) - 1
+        self._places[keys] = 0
+        own = units.repeat(NEIGHBOURS).reshape(others.shape)
+        wanted = (others >= 0) & (others != own)
+        return own[wanted], others[wanted], self.edge(level, keys)[wanted]
+
+    def cluster(
+        self,
+        level: str,
+        keys: Keys,
+        units: Sequence[Part] | None = None,
+        within: Sequence[Part] = (),
+        above: float = 0,
+    ) -> list[Part]:
+        """Groups the sorted keys, keeping each of the `units` whole, and each group `within` one of those."""
+        unit_of = np.arange(len(keys), dtype=np.int32) if units is None else labels_of(keys, units)
+        a, b, scores = self.among(level, keys, unit_of)
+        if len(within) > 1:
+            host = np.empty(len(keys), np.int32)
+            host[unit_of] = labels_of(keys, within)
+            inside = host[a] == host[b]
+            a, b, scores = a[inside], b[inside], scores[inside]
+        labels = agglomerate(len(units or keys), a, b, (scores - above).clip(-6, 6), (3, 1.5, 0))
+        return parts_of(keys, labels[-1, unit_of])
+
+    def _drop_workings(self) -> None:
+        facts, stages = self.facts, len(self._layers) + 1
+        self._rows: Keys = np.zeros(0, np.int64)  # by key, into the three arrays below
+        self._spare_rows: list[int] = []
+        self._pins = np.zeros((0, len(KINDS)), np.bool_)
+        self._links = np.zeros((0, NEIGHBOURS, facts["link_width"]), np.float16)
+        self._states = np.zeros((0, 1 if self.graph.once else stages, facts["width"]), np.float16)
+        self._messages = np.zeros((0, 2 if self.graph.once else stages, facts["message_width"]), np.float16)
+
+    def _seat(self, added: Keys, removed: Keys) -> None:
+        """Gives each new stroke a row for its workings. Rows are used again, as they take most memory."""
+        spare = self._spare_rows
+        spare += self._rows[removed].tolist()
+        taken = len(self.graph.keys) - len(added) + len(spare)
+        reused = [spare.pop() for _ in range(min(len(added), len(spare)))]
+        self._rows[added] = np.concatenate([reused, np.arange(taken, taken + len(added) - len(reused))])
+        make_room(self, ("_links", "_states", "_messages"), len(self.graph.keys))
+        self._messages[reused] = 0
+
+    def _inputs(self, stage: int, keys: Keys) -> dict[str, np.ndarray]:
+        rows, around = self._rows[keys], self._rows.take(self.graph.neighbours.take(keys, axis=0))
+        _, kept, width = self._messages.shape
+        received = self._messages.reshape(-1, width).take(around * kept + stage % kept, axis=0)
+        state = self._states[rows, stage % self._states.shape[1]]
+        return {"state": state, "received": received, "links": self._links.take(rows, axis=0)}
+
+    def _conclude(self, keys: Keys) -> None:
+        for chunk in chunks(keys):
+            self.nodes[chunk], edges = self._decode(**self._inputs(len(self._layers), chunk))
+            self._edges[chunk] = edges
+            if not self.graph.once:
+                hashes = np.square(self.graph.neighbours[chunk, None] + np.int64(977))
+                self._bonds[chunk] = (hashes @ (edges > 0))[:, 0]
+
+    def _advance(self, stage: int, keys: Keys, is_whole: bool) -> Keys:
+        """Runs one stage. Returns the strokes whose message to their readers has moved."""
+        rows = self._rows[keys]
+        if stage:
+            state, message = self._layers[stage - 1](**self._inputs(stage - 1, keys))
+        else:
+            nodes, edges = surroundings(self.graph, keys)
+            nodes = np.concatenate([nodes, self._pins[keys]], axis=1)
+            state, message, self._links[rows] = self._encode(nodes=nodes, edges=edges)
+        self._states[rows, stage % self._states.shape[1]] = state
+        sent = self._messages[:, stage % self._messages.shape[1]]
+        if is_whole:
+            sent[rows] = message
+            return keys
+        # A message that barely moved is not stored, so that small drifts add up until they are passed on.
+        drift = np.subtract(message, sent[rows], dtype=np.float32)
+        far = np.vecdot(drift, drift) > RIPPLE**2 * drift.shape[1]
+        sent[rows[far]] = message[far]
+        return keys.compress(far)

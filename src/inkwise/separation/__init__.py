@@ -1,1 +1,0 @@
-"""Tells handwriting from drawing."""

@@ -1,0 +1,1 @@
+"""Gathers drawing and its labels into figures."""

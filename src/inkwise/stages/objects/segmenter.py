@@ -1,0 +1,104 @@
+"""The default segmenter: edge scores propose objects, and recognition chooses among them."""
+
+import os
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from inkwise.engine.roster import Roster
+from inkwise.geometry.arrays import Floats, as_keys
+from inkwise.graph.clustering import Part
+from inkwise.graph.neighbours import NeighbourGraph
+from inkwise.graph.network import GraphNetwork, probability
+from inkwise.graph.regions import regroup, thinned
+from inkwise.ink import Stroke
+from inkwise.knowledge.recogniser import look
+from inkwise.stages.objects.candidates import Candidates, propose, role_chances
+from inkwise.stages.protocols import Segment
+from inkwise.weights import Model, load
+
+RIVAL = -2.0  # an object is reconsidered when an edit has an edge to it with a logit above this
+REMEMBERED = 4096  # glances, beside eight for each stroke
+
+
+class NetworkSegmenter:
+    def __init__(self, graph: NeighbourGraph, weights: str | os.PathLike[str] | None) -> None:
+        """`graph` is that of all strokes, handwriting included."""
+        self.network = GraphNetwork("objects", NeighbourGraph(graph.outlines, graph.once, graph), weights)
+        self._weights = weights
+        self._strokes: dict[int, Stroke] = {}
+        self._segments: Roster[Segment] = Roster()
+        self._glances: dict[tuple[Stroke, ...], Floats] = {}  # not by key, which a replaced stroke keeps
+
+    @cached_property
+    def _glance(self) -> Model:
+        return load("candidates/glance", self._weights)
+
+    @cached_property
+    def _judge(self) -> Model:
+        return load("candidates/judge", self._weights)
+
+    def update(self, added: Mapping[int, Stroke], removed: Collection[int]) -> Sequence[Segment]:
+        network = self.network
+        for key in removed:
+            del self._strokes[key]
+        self._strokes |= added
+        network.update(added, removed, pins={})
+        seeds = network.partners("object", self._discontented().union(added, removed), RIVAL)
+        loosened = network.partners("object", set(removed))
+        region, parts = regroup(
+            seeds, loosened, network.graph, self._segments.parts_holding, self._objects_in
+        )
+        segments = [Segment(part, roles=roles) for part, roles in zip(parts, self._roles(parts), strict=True)]
+        self._segments.exchange(self._segments.holding(region), segments)
+        return segments
+
+    def _objects_in(self, region: set[int]) -> list[Part]:
+        if not (region := self._strokes.keys() & region):
+            return []
+        candidates = propose(self.network, as_keys(region))
+        return [candidates.parts[number] for number in candidates.best(self._scores(candidates))]
+
+    def _roles(self, parts: list[Part]) -> list[tuple[float, ...]]:
+        if not parts:
+            return []
+        samples = [thinned(part) for part in parts]
+        sizes = np.array([len(sample) for sample in samples])
+        chances = role_chances(self.network, np.fromiter(chain.from_iterable(samples), np.int64))
+        return list(map(tuple, (np.add.reduceat(chances, sizes.cumsum() - sizes) / sizes[:, None]).tolist()))
+
+    def _discontented(self) -> set[int]:
+        """The strokes with new partners whose edges now disagree with the object that they are in."""
+        network, first_of = self.network, self._segments.first_of
+        keys = as_keys(network.rebonded("object") & first_of.keys())
+        columns = keys, network.graph.neighbours[keys], network.edge("object", keys) > 0
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        return {
+            key
+            for key, others, bonds in rows
+            if any(
+                bond != (first_of.get(other) == first_of[key])
+                for other, bond in zip(others, bonds, strict=True)
+                if other != key
+            )
+        }
+
+    def _scores(self, candidates: Candidates) -> list[float]:
+        """Each one's chance of being exactly an object, so the best cut expects the most exact objects."""
+        scores = np.zeros(len(candidates.parts))
+        if len(contested := candidates.contested.nonzero()[0]):
+            stroke_of = self._strokes.__getitem__
+            groups = [
+                tuple(map(stroke_of, thinned(candidates.parts[number]))) for number in contested.tolist()
+            ]
+            if len(self._glances) > REMEMBERED + 8 * len(self._strokes):
+                self._glances.clear()
+            if unseen := [group for group in groups if group not in self._glances]:
+                drawings = [[stroke.points for stroke in group] for group in unseen]
+                self._glances |= zip(unseen, look(self._glance, drawings), strict=True)
+            glances = np.array([self._glances[group] for group in groups])
+            logits = self._judge(glances=glances, features=candidates.features[contested])
+            scores[contested] = probability(logits[0])
+        return list(scores.tolist())
