@@ -79,6 +79,17 @@ class Picture:
     box: Box
 
 
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """What a user has said of some of a page's strokes: their kind, or that they are one group."""
+
+    strokes: tuple[int, ...]
+    kind: Kind | None = None
+    type: str | None = None  # of the group: word, line, block, object or figure
+    name: str | None = None  # of an object
+    text: str | None = None  # of a line
+
+
 @dataclass(slots=True, eq=False)
 class Page:
     """Strokes in drawing order, with the true labels if the file has them."""
@@ -91,6 +102,8 @@ class Page:
     groups: Sequence[dict[str, Any]] = ()  # as the page format has them
     meta: dict[str, Any] = field(default_factory=dict)  # id, writer, split and other fields of the page
     insets: Sequence[TypedText | Picture] = ()
+    paper: str | None = None  # the sheet's #rrggbb
+    corrections: Sequence[Correction] = ()  # which `analyze` honours, unlike the labels
 
 
 @dataclass(slots=True, eq=False)
@@ -100,6 +113,7 @@ class Document:
     pages: Sequence[Page]
     source: str | None = None
     format: str | None = None
+    passed_over: str | None = None  # one line on the damaged parts that were left out: how many, and where
 
 
 def as_stroke(stroke: StrokeLike, name: object) -> Stroke:

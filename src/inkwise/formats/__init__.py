@@ -1,9 +1,7 @@
 """Reads ink from apps' files, and gives results back in them. Every fault is a one-line InkError."""
 
-import gc
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from inkwise.analysis import Analysis
@@ -20,13 +18,13 @@ EXPORT_ENDINGS = tuple(EXPORTERS)
 
 def read(path: str | os.PathLike[str]) -> Document:
     """The pages of a notes file, whose format is told by its content."""
-    with place(os.fspath(path)), _collector_paused():
+    with place(os.fspath(path)):
         return _document(Source.open(Path(path)))
 
 
 def read_bytes(data: bytes, name: str) -> Document:
     """As `read`, for a file in memory. `name` only labels pages and errors, and is never opened."""
-    with place(name), _collector_paused():
+    with place(name):
         return _document(Source(data, name))
 
 
@@ -50,16 +48,5 @@ def is_notes_file(path: str | os.PathLike[str]) -> bool:
 
 def _document(source: Source) -> Document:
     format = detect(source)
-    return Document(read_pages(source, format), source.name, format.name)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """JSON has objects for every point. Searching them for cycles, in vain, takes as long as the reading."""
-    if was_on := gc.isenabled():
-        gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+    pages = read_pages(source, format)
+    return Document(pages, source.name, format.name, source.passed_over)

@@ -23,9 +23,13 @@ class NotInk(InkError):
     """A sound file that holds no pen strokes, such as a printed PDF. A folder walk passes over it."""
 
 
+class TooLarge(InkError):
+    """Input past a limit. It stops the reading, where a damaged part would be passed over."""
+
+
 def check_limit(amount: int, limit: int, unit: str) -> None:
     if amount > limit:
-        raise InkError(f"too large: the limit is {limit:,} {unit}")
+        raise TooLarge(f"too large: the limit is {limit:,} {unit}")
 
 
 @contextmanager
@@ -35,7 +39,7 @@ def place(name: str, *library_errors: type[Exception]) -> Iterator[None]:
     try:
         yield
     except faults as error:
-        kind = NotInk if isinstance(error, NotInk) else InkError
+        kind = type(error) if isinstance(error, NotInk | TooLarge) else InkError
         raise kind(f"{name}: {_cause(error)}") from error
 
 

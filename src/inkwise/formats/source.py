@@ -5,8 +5,9 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
@@ -14,13 +15,15 @@ from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 import msgspec
 
 from inkwise.errors import InkError
-from inkwise.formats.faults import MAX_BYTES, MAX_POINTS, MAX_STROKES, check_limit
+from inkwise.formats.faults import MAX_BYTES, MAX_POINTS, MAX_STROKES, TooLarge, check_limit, place
 from inkwise.ink import MAX_PAGE_STROKES, Stroke
 
 if TYPE_CHECKING:
     from inkwise.formats.markup import Element
 
 GZIP = b"\x1f\x8b"
+
+_FAULTS_NAMED = 3
 
 T = TypeVar("T")
 
@@ -32,6 +35,8 @@ class Source:
         self.name, self.path = name, path
         self._bytes = self._strokes = self._points = 0
         self._parsed: dict[object, Any] = {}
+        self._passed_over: Counter[str] = Counter()
+        self._faults: list[str] = []  # the first few, each with its place
         self.is_gzip = data.startswith(GZIP)
         self.data = self._take(gzip.GzipFile(fileobj=io.BytesIO(data)) if self.is_gzip else io.BytesIO(data))
         self.encoding = json.detect_encoding(self.data)
@@ -119,6 +124,32 @@ class Source:
             check_limit(self._strokes, MAX_STROKES, "strokes a file")
             check_limit(self._points, MAX_POINTS, "points a file")
         return sorted(page, key=lambda stroke: stroke.is_shape)
+
+    def pass_over(self, what: str, fault: str, count: int = 1) -> None:
+        """Notes that a damaged `what`, such as a point, was left out. `fault` starts with its place."""
+        self._passed_over[what] += count
+        if len(self._faults) <= _FAULTS_NAMED:
+            self._faults.append(fault)
+
+    @contextmanager
+    def tolerating(self, what: str, where: str, *library_errors: type[Exception]) -> Iterator[None]:
+        """As `place`, but a fault only ends the block, and `what` is noted. A limit still raises."""
+        try:
+            with place(where, *library_errors):
+                yield
+        except TooLarge:
+            raise
+        except InkError as error:
+            self.pass_over(what, str(error))
+
+    @property
+    def passed_over(self) -> str | None:
+        """One line on all that was left out."""
+        if not self._faults:
+            return None
+        counts = (f"{count} damaged {what}{'s' * (count > 1)}" for what, count in self._passed_over.items())
+        faults = self._faults[:_FAULTS_NAMED] + ["..."] * (len(self._faults) > _FAULTS_NAMED)
+        return f"passed over {' and '.join(counts)} ({'; '.join(faults)})"
 
     def _take(self, stream: io.BufferedIOBase | IO[bytes]) -> bytes:
         chunks = []
