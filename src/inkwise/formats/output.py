@@ -9,6 +9,8 @@ from pathlib import Path
 
 from inkwise.errors import InkError
 
+PICTURE_MARK = 'class="inkwise-picture"'  # so that a search of a folder does not take our pictures for notes
+
 
 class Outputs:
     """What one command writes: never over a file that it reads, and over any other only by `force`."""

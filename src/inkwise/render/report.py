@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from inkwise.analysis import Analysis
+from inkwise.formats.output import PICTURE_MARK
 from inkwise.render.overview import OBJECT_COLOURS, OUTLINES, TEXT_COLOUR, overview
 from inkwise.render.summary import contents
-from inkwise.render.svg import PICTURE_MARK, encode_svg, escape
+from inkwise.render.svg import encode_svg, escape
 
 _SHOWN = {"handwriting": TEXT_COLOUR, "drawing": OBJECT_COLOURS[0], "names": OBJECT_COLOURS[1]}
 _HIDDEN = {f"{name}s": colour for name, (colour, _) in reversed(OUTLINES.items())} | {"objects": "#868e96"}

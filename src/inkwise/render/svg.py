@@ -4,9 +4,8 @@ import html
 from base64 import b64encode
 
 from inkwise.formats.markup import clean
+from inkwise.formats.output import PICTURE_MARK
 from inkwise.render.picture import Bitmap, Item, Layer, Lines, Picture, Rectangle, Text
-
-PICTURE_MARK = 'class="inkwise-picture"'  # so that a search of a folder does not take our pictures for notes
 
 
 def encode_svg(picture: Picture) -> str:
