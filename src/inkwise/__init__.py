@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from inkwise.errors import InkError
     from inkwise.formats import read
     from inkwise.ink import Document, Page, Stroke
+    from inkwise.stages.objects.fit import Shape, fit_shape
 
 __all__ = [
     "Analysis",
@@ -18,19 +19,27 @@ __all__ = [
     "Group",
     "InkError",
     "Page",
+    "Shape",
     "Stroke",
     "analyze",
+    "fit_shape",
     "read",
 ]
 
 # Names load on first use, so that `inkwise --help` does not wait for NumPy.
-_MODULES = ("errors", "ink", "analysis", "formats", "analyzer")
+_MODULES = {
+    "errors": ("InkError",),
+    "ink": ("Document", "Page", "Stroke"),
+    "analysis": ("Analysis", "Change", "Group"),
+    "formats": ("read",),
+    "analyzer": ("Analyzer", "analyze"),
+    "stages.objects.fit": ("Shape", "fit_shape"),
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name in __all__:
-        for module in _MODULES:
-            if found := getattr(import_module(f"inkwise.{module}"), name, None):
-                globals()[name] = found
-                return found
+    for module, names in _MODULES.items():
+        if name in names:
+            globals()[name] = getattr(import_module(f"inkwise.{module}"), name)
+            return globals()[name]
     raise AttributeError(f"module 'inkwise' has no attribute {name!r}")
