@@ -8,13 +8,14 @@ if TYPE_CHECKING:
     from inkwise.analyzer import Analyzer, analyze
     from inkwise.errors import InkError
     from inkwise.formats import read
-    from inkwise.ink import Document, Page, Stroke
+    from inkwise.ink import Correction, Document, Page, Stroke
     from inkwise.stages.objects.fit import Shape, fit_shape
 
 __all__ = [
     "Analysis",
     "Analyzer",
     "Change",
+    "Correction",
     "Document",
     "Group",
     "InkError",

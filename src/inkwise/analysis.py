@@ -1,8 +1,11 @@
-"""The results: an analysis of a page, its groups, and the change that one live edit makes."""
+"""The results: an analysis of a page, its groups, and the change that one live edit makes.
+
+`GROUP_TYPES` and the fields of `Group` are the one table that the store, ids, JSON and OpenAPI all follow.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, TypeAlias, TypeVar
+from dataclasses import dataclass, field, fields
+from typing import Any, Generic, Literal, TypeAlias, TypeVar, get_args
 
 from inkwise.ink import Box, Kind, Page
 
@@ -14,6 +17,35 @@ Role: TypeAlias = Literal["heading", "item", "formula"]
 Alternatives: TypeAlias = tuple[tuple[str, float], ...]
 Ref = TypeVar("Ref", int, str)
 
+ROLES: tuple[Role, ...] = get_args(Role)
+MARK_NAMES = ("underline", "ring", "brace", "strike", "scribble", "tick")
+FIGURE_NAMES = ("diagram", "plot", "table", "circuit", "geometry", "chemistry", "picture")
+
+
+@dataclass(frozen=True, slots=True)
+class TypeRules:
+    kind: Kind | None  # every stroke of this kind is in one such group; None if strokes of any kind may be
+    parent: GroupType | None = None
+    holds: tuple[GroupType, ...] = ()  # the smaller groups, which never straddle its border
+    made_of: tuple[GroupType, ...] = ()  # those of them that are found before it
+    correctable: tuple[str, ...] = ()  # the fields that the user may set
+
+
+GROUP_TYPES: dict[GroupType, TypeRules] = {
+    "word": TypeRules("text", parent="line"),
+    "line": TypeRules("text", parent="block", holds=("word",), correctable=("role", "text")),
+    "block": TypeRules("text", holds=("word", "line"), made_of=("line",)),
+    "object": TypeRules("drawing", parent="figure", correctable=("name",)),
+    "figure": TypeRules(
+        None, holds=("word", "line", "object"), made_of=("line", "object"), correctable=("name",)
+    ),
+}
+
+
+def _about(meaning: str, **facts: object) -> dict[str, object]:
+    """A field's metadata. A `link` refers to other groups, and `json` is a name that differs in JSON."""
+    return {"meaning": meaning, **facts}
+
 
 @dataclass(frozen=True, slots=True)
 class Group(Generic[Ref]):
@@ -21,37 +53,57 @@ class Group(Generic[Ref]):
 
     type: GroupType
     strokes: tuple[Ref, ...]
-    box: Box
-    id: str | None = None  # live groups only
-    parent: Ref | None = None  # a word's line, a line's block, an object's figure
-    baseline: Box | None = None  # a line's, from (x0, y0) to (x1, y1)
-    category: Category | None = None
-    name: str | None = None  # None when unsure
-    confidence: float | None = None  # of the best alternative
-    alternatives: Alternatives = ()
-    geometry: Mapping[str, Any] | None = None  # of a shape or connector; `points` traces its clean form
-    from_: Ref | None = None
-    to: Ref | None = None
-    label_of: Ref | None = None  # the shape or connector that a block labels
-    text: str | None = None  # of a line or word, once read
-    role: Role | None = None  # a line's; None for plain text
-    cell: tuple[int, int] | None = None  # a line's row and column in its table, from 0
-    rows: int | None = None  # a table's
-    columns: int | None = None
-    targets: tuple[Ref, ...] = ()  # the words, lines or objects that a mark marks
+    box: Box = field(metadata=_about("x0, y0, x1, y1"))
+    id: str | None = field(default=None, metadata=_about("Of live groups only"))
+    parent: Ref | None = field(
+        default=None, metadata=_about("A word's line, a line's block, an object's figure")
+    )
+    baseline: Box | None = field(default=None, metadata=_about("A line's, from (x0, y0) to (x1, y1)"))
+    category: Category | None = field(default=None, metadata=_about("An object's"))
+    name: str | None = field(default=None, metadata=_about("An object's or a figure's; null when unsure"))
+    confidence: float | None = field(default=None, metadata=_about("In the best name, or in the text"))
+    alternatives: Alternatives = field(default=(), metadata=_about("The best names, with probabilities"))
+    geometry: Mapping[str, Any] | None = field(
+        default=None, metadata=_about("Of a shape or connector; `points` traces its clean form")
+    )
+    from_: Ref | None = field(default=None, metadata=_about("At a connector's tail", link=True, json="from"))
+    to: Ref | None = field(default=None, metadata=_about("At a connector's head", link=True))
+    label_of: Ref | None = field(
+        default=None, metadata=_about("The shape or connector that a block labels", link=True)
+    )
+    text: str | None = field(default=None, metadata=_about("Of a line or word once read; null if unreadable"))
+    role: Role | None = field(default=None, metadata=_about("A line's, unless it is plain text"))
+    cell: tuple[int, int] | None = field(
+        default=None, metadata=_about("A line's row and column in its table, from 0")
+    )
+    rows: int | None = field(default=None, metadata=_about("A table's"))
+    columns: int | None = field(default=None, metadata=_about("A table's"))
+    targets: tuple[Ref, ...] = field(
+        default=(), metadata=_about("The words, lines or objects that a mark marks", link=True)
+    )
+    # The reader's other guesses for a line, which search uses.
+    lattice: bytes | None = field(default=None, repr=False, compare=False, metadata={"json": None})
 
     def to_dict(self) -> dict[str, Any]:
-        fields: dict[str, Any] = {"id": self.id, "type": self.type, "strokes": list(self.strokes)}
-        fields |= {"box": list(self.box), "parent": self.parent, "label_of": self.label_of}
-        fields["baseline"] = self.baseline and list(self.baseline)
-        fields["geometry"] = self.geometry
-        fields = {key: value for key, value in fields.items() if value is not None}
+        """The fields that have a value, and those whose null says something: unsure, loose or unreadable."""
+        always: tuple[str, ...] = ()
         if self.type == "object":
-            fields |= {"category": self.category, "name": self.name, "confidence": self.confidence}
-            fields["alternatives"] = [list(alternative) for alternative in self.alternatives]
-        if self.category == "connector":
-            fields |= {"from": self.from_, "to": self.to}
-        return fields
+            always = ("category", "name", "confidence", "alternatives", *_ALWAYS.get(self.category, ()))
+        elif self.confidence is not None:
+            always = ("text",) if GROUP_TYPES[self.type].kind == "text" else ("name",)
+        result = {}
+        for name, key in JSON_NAMES.items():
+            value = getattr(self, name)
+            if (value is not None and value != ()) or name in always:
+                result[key] = list(value) if isinstance(value, tuple) else value
+        if self.alternatives:
+            result["alternatives"] = [list(alternative) for alternative in self.alternatives]
+        return result
+
+
+_ALWAYS: dict[Category | None, tuple[str, ...]] = {"connector": ("from_", "to"), "mark": ("targets",)}
+JSON_NAMES: dict[str, str] = {f.name: key for f in fields(Group) if (key := f.metadata.get("json", f.name))}
+LINK_FIELDS = tuple(f.name for f in fields(Group) if f.metadata.get("link"))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,65 +1,130 @@
 """The live and the whole-page entry points, over one pipeline."""
 
+import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count
-from typing import Any, Self, Unpack
+from typing import Any, Self, TypeAlias, Unpack
+
+from numpy.typing import ArrayLike
 
 from inkwise.analysis import Analysis, Change, Group, GroupType
-from inkwise.engine.assembly import assemble
-from inkwise.engine.corrections import KIND_OF_LEVEL, Corrections
-from inkwise.engine.ledger import Ledger
+from inkwise.engine.correcting import (
+    as_stated,
+    check_has,
+    checked_fields,
+    checked_kind,
+    checked_text,
+    corrections_from,
+    listed,
+)
+from inkwise.engine.live import LivePage
+from inkwise.engine.locating import groups_at, strokes_within
 from inkwise.engine.pipeline import Pipeline
-from inkwise.engine.state import SavedState, SavedStroke, decode_state, encode_state
+from inkwise.engine.results import analysis_of, children, in_order
+from inkwise.engine.state import decode_state, encode_state
 from inkwise.errors import InkError
-from inkwise.ink import KINDS, MAX_PAGE_STROKES, Kind, Page, Stroke, StrokeLike, as_stroke
-from inkwise.settings import Settings
+from inkwise.ink import MAX_PAGE_STROKES, Kind, Page, Stroke, StrokeLike, as_stroke
+from inkwise.settings import DEFAULTS, FOLDERS, Settings
+from inkwise.store.corrections import by_size, fields_after_cut
+from inkwise.store.layers import Found
+from inkwise.store.page import Edit
+
+Tie: TypeAlias = tuple[GroupType, Iterable[str], Mapping[str, str | None] | str | None]
 
 
 def analyze(page: Page | Iterable[StrokeLike], **settings: Unpack[Settings]) -> Analysis:
-    """Analyses a page, or strokes of (x, y) or (x, y, t) rows. An InkError names any bad stroke."""
+    """Analyses a page, or strokes of (x, y) or (x, y, t) rows. An InkError names any bad stroke.
+
+    It honours the page's `corrections`, and never looks at its labels.
+    """
     if not isinstance(page, Page):
         page = Page([as_stroke(stroke, index) for index, stroke in enumerate(page)])
     _check_size(len(page.strokes))
-    pipeline = Pipeline(Corrections(), once=True, **settings)
-    pipeline.update(dict(enumerate(page.strokes)), removed=(), touched=())
-    return assemble(page, pipeline)
+    pipeline = Pipeline(settings, corrections_from(page.corrections, len(page.strokes)), once=True)
+    pipeline.page.insets = page.insets
+    pipeline.update(Edit(dict(enumerate(page.strokes))))
+    return analysis_of(page, pipeline.page)
 
 
 class Analyzer:
     """A page that is analysed as it is edited. An edit that raises InkError leaves it as it was.
 
-    Ids of strokes and groups are stable and never reused. Use it from one thread at a time.
+    An id always stands for the same stroke or group. Use it from one thread at a time.
     """
 
     def __init__(self, **settings: Unpack[Settings]) -> None:
-        self._settings = settings
-        self._pipeline = Pipeline(Corrections(), once=False, **settings)
-        self._ledger = Ledger(self._pipeline.layers)
-        self._keys: dict[str, int] = {}
-        self._ids: dict[int, str] = {}
-        self._used_ids: set[str] = set()
-        self._next_key = 0
+        self._live = LivePage(settings)
+
+    @classmethod
+    def from_page(cls, page: Page, **settings: Unpack[Settings]) -> Self:
+        """One that starts with the page's strokes, as s1, s2 and so on, and with its corrections."""
+        _check_size(len(page.strokes))
+        analyzer = cls.__new__(cls)
+        analyzer._live = LivePage(settings, corrections_from(page.corrections, len(page.strokes)))
+        analyzer._live.page.insets = page.insets
+        analyzer.edit(add=page.strokes)
+        return analyzer
+
+    # What the page holds
+
+    def __len__(self) -> int:
+        return len(self._live.page.strokes)
 
     @property
     def analysis(self) -> Analysis:
-        page = Page([self._pipeline.strokes[key] for key in self._ids])
-        return assemble(page, self._pipeline, self._ids, self._ledger.ids)
+        """The whole result, which refers to strokes and groups by index."""
+        live, keys = self._live, sorted(self._live.page.strokes)
+        strokes, corrections = [live.page.strokes[key] for key in keys], listed(live.page.corrections, keys)
+        page = Page(strokes, insets=live.page.insets, corrections=corrections)
+        return analysis_of(page, live.page, live.stroke_ids.ids, live.group_ids.by_stroke)
 
     @property
     def strokes(self) -> dict[str, Stroke]:
         """The strokes by id, in drawing order."""
-        return {stroke_id: self._pipeline.strokes[key] for stroke_id, key in self._keys.items()}
+        return {
+            self._live.stroke_ids.ids[key]: stroke for key, stroke in sorted(self._live.page.strokes.items())
+        }
 
-    def __len__(self) -> int:
-        return len(self._keys)
+    @property
+    def groups(self) -> dict[str, Group[str]]:
+        """Every group by id, in the order of an analysis. They refer to strokes and groups by id."""
+        return self._live.published(in_order(self._live.page))
+
+    def group(self, id: str) -> Group[str]:
+        return self._live.published([self._live.group_ids[id]])[id]
+
+    def children(self, id: str) -> list[Group[str]]:
+        """The groups whose `parent` this one is, in order."""
+        return self._listed(children(self._live.page, self._live.group_ids[id]))
+
+    def groups_of(self, stroke_id: str) -> list[Group[str]]:
+        """The groups that hold the stroke, smallest first."""
+        key = self._live.stroke_ids.key(stroke_id)
+        return self._listed(
+            group for layer in self._live.page.layers.values() for group in layer.holding([key])
+        )
+
+    def at(self, x: float, y: float, reach: float | None = None) -> list[Group[str]]:
+        """The groups under a point, smallest first. It may miss by `reach`, or else by a little."""
+        x, y = as_stroke([(x, y)], "at").points[0].tolist()
+        if reach is not None and not 0 <= reach < math.inf:
+            raise InkError(f"reach must be a length of 0 or more, not {reach!r}")
+        return self._listed(groups_at(self._live.page, x, y, reach))
+
+    def within(self, polygon: ArrayLike) -> list[str]:
+        """The strokes that lie mostly inside a lasso of (x, y) rows, in drawing order."""
+        keys = strokes_within(self._live.page, as_stroke(polygon, "lasso").points)
+        return [self._live.stroke_ids.ids[key] for key in keys]
 
     def snapshot(self) -> Change:
         """The change that brings an empty mirror up to date."""
-        return self._change(tuple(self._keys), self._ids, dict(self._ledger.published))
+        return self._live.snapshot()
+
+    # Edits
 
     def add(self, points: StrokeLike, id: str | None = None) -> Change:
-        return self.edit(add=[points] if id is None else {id: points})
+        """With the id of an erased stroke, it comes back to its place in the order and its corrections."""
+        return self.edit(add=[points] if id is None else {checked_text(id, "a stroke's id"): points})
 
     def replace(self, id: str, points: StrokeLike) -> Change:
         """Gives a stroke new points. It keeps its id, its place in the order and its corrections."""
@@ -68,18 +133,12 @@ class Analyzer:
     def remove(self, *ids: str) -> Change:
         return self.edit(remove=ids)
 
-    def pin(self, id: str, kind: Kind | None) -> Change:
-        """Fixes the kind of a stroke, or of all strokes of a group. None lets go."""
-        return self.edit(pin={id: kind})
-
     def clear(self) -> Change:
-        change = Change(removed_strokes=tuple(self._keys), removed_groups=tuple(self._ledger.published))
-        last_number = self._ledger.last_number
-        self._pipeline = Pipeline(Corrections(), once=False, **self._settings)
-        self._ledger = Ledger(self._pipeline.layers)
-        self._ledger.last_number = last_number
-        self._keys, self._ids, self._next_key = {}, {}, 0
-        return change
+        """Empties the page and frees its memory. Strokes that come back after it are new ones."""
+        old, self._live = self._live, LivePage(self._live.settings)
+        self._live.stroke_ids.last_number = old.stroke_ids.last_number
+        self._live.group_ids.last_number = old.group_ids.last_number
+        return Change(removed_strokes=tuple(old.stroke_ids.keys), removed_groups=tuple(old.group_ids.places))
 
     def edit(
         self,
@@ -87,176 +146,148 @@ class Analyzer:
         add: Mapping[str, StrokeLike] | Sequence[StrokeLike] = (),
         replace: Mapping[str, StrokeLike] | None = None,
         remove: Iterable[str] = (),
+        forget: Iterable[str] = (),
         pin: Mapping[str, Kind | None] | None = None,
-        tie: Iterable[tuple[GroupType, Iterable[str], str | None]] = (),
+        tie: Iterable[Tie] = (),
     ) -> Change:
         """Applies several edits as one change.
 
-        `add` maps ids to strokes, or lists strokes that need ids. `tie` makes each (type, stroke ids, name)
-        one group for good.
+        `add` maps ids to strokes, or lists strokes that need ids. `forget` drops all corrections of those
+        strokes or groups. `tie` makes each (type, stroke ids, name or fields) one group for good.
         """
+        live, ids = self._live, self._live.stroke_ids
         if not isinstance(add, Mapping):
-            spare = (name for n in count(len(self._used_ids) + 1) if (name := f"s{n}") not in self._used_ids)
-            add = dict(zip(spare, add, strict=False))
-        for stroke_id in add:
-            if not isinstance(stroke_id, str):
-                raise InkError(f"a stroke's id must be a string, not {stroke_id!r}")
-            if stroke_id in self._used_ids:
-                raise InkError(f"stroke {stroke_id!r}: that id has been used, and ids are never reused")
-        new_keys = dict(zip(add, count(self._next_key)))
-        removed = {self._key(stroke_id): stroke_id for stroke_id in remove}
-        replaced = {self._key(name): as_stroke(points, name) for name, points in (replace or {}).items()}
-        added = {new_keys[name]: as_stroke(points, name) for name, points in add.items()}
-        pins: dict[int, Kind | None] = {}
-        for name, kind in (pin or {}).items():
-            if kind is not None and kind not in KINDS:
-                raise InkError(f"kind must be 'text', 'drawing' or None, not {kind!r}")
-            pins |= dict.fromkeys([new_keys[name]] if name in new_keys else self._members(name), kind)
-        ties = []
-        for level, names, object_name in tie:
-            if level not in KIND_OF_LEVEL:
-                raise InkError(f"a group's type must be one of {', '.join(KIND_OF_LEVEL)}, not {level!r}")
-            keys = [new_keys[name] if name in new_keys else self._key(name) for name in names]
-            ties.append((level, keys, object_name))
-        if both := removed.keys() & replaced.keys():
-            raise InkError(f"stroke {removed[min(both)]!r}: one edit cannot both replace and remove it")
-        _check_size(len(self) + len(added) - len(removed))
+            add = list(add)
+            add = dict(zip(ids.spare(len(add)), add, strict=True))
+        new_keys = ids.keys_for(checked_text(stroke_id, "a stroke's id") for stroke_id in add)
 
-        corrections = self._pipeline.corrections
-        self._next_key += len(added)
-        self._used_ids.update(add)
-        self._keys |= new_keys
-        self._ids |= {key: name for name, key in new_keys.items()}
-        for key, kind in pins.items():
-            if kind is None or kind != self._pipeline.kinds.of.get(key):
-                corrections.forget(key)
-            if kind is not None:
-                corrections.pins[key] = kind
-        for level, keys, object_name in ties:
-            corrections.tie(level, keys, object_name)
-            # A tied group would fall apart if its strokes changed kind.
-            pins |= dict.fromkeys(keys)
-            if needed := KIND_OF_LEVEL[level]:
-                corrections.pins |= dict.fromkeys(keys, needed)
-        for key, stroke_id in removed.items():
+        def keys_of(name: str) -> Sequence[int]:
+            if checked_text(name, "an id") in new_keys:
+                return [new_keys[name]]
+            is_group = name in live.group_ids.places and name not in ids.keys
+            return live.group_ids[name].strokes if is_group else [ids.key(name)]
+
+        erased = {ids.key(stroke_id): stroke_id for stroke_id in _several(remove)}
+        strokes = {ids.key(name): as_stroke(points, name) for name, points in (replace or {}).items()}
+        if both := erased.keys() & strokes.keys():
+            raise InkError(f"stroke {erased[min(both)]!r}: one edit cannot both replace and remove it")
+        _check_size(len(self) + len(add) - len(erased))
+        strokes |= {new_keys[name]: as_stroke(points, name) for name, points in add.items()}
+        forgotten = [key for name in _several(forget) for key in keys_of(name)]
+        pins = {key: checked_kind(kind) for name, kind in (pin or {}).items() for key in keys_of(name)}
+        ties = [
+            (type, [key for name in _several(names) for key in keys_of(name)], checked_fields(type, fields))
+            for type, names, fields in tie
+        ]
+
+        # All is checked, and nothing has changed yet.
+        corrections = live.page.corrections
+        corrections.erased.difference_update(new_keys.values())
+        for key in forgotten:
             corrections.forget(key)
-            del self._keys[stroke_id], self._ids[key]
-        changed = self._pipeline.update(replaced | added, {*removed, *replaced}, pins.keys() - removed.keys())
-        return self._publish(changed, tuple(add), tuple(removed.values()))
+        for key, kind in pins.items():
+            corrections.pin(key, kind)
+        for type, keys, fields in ties:
+            corrections.tie(type, keys, fields)
+        change = live.apply(new_keys, strokes, erased)
+        if add and not erased and live.is_wasteful:
+            self._live = live.compacted()
+        return change
+
+    # Corrections
+
+    def pin(self, id: str, kind: Kind | None) -> Change:
+        """Fixes the kind of a stroke, or of all strokes of a group. None lets go of that alone."""
+        return self.edit(pin={id: kind})
+
+    def forget(self, *ids: str) -> Change:
+        """Drops all corrections of these strokes or groups."""
+        return self.edit(forget=ids)
 
     def merge(self, *group_ids: str) -> Change:
-        """Joins groups of one type for good."""
-        groups = [self._group(group_id) for group_id in dict.fromkeys(group_ids)]
-        if len(groups) < 2 or len({group.type for group in groups}) > 1:
+        """Joins groups of one type for good. The first name or role that the user gave one of them stands."""
+        groups = [self._live.group_ids[group_id] for group_id in group_ids]
+        if len(set(group_ids)) < 2 or len({group.type for group in groups}) > 1:
             raise InkError(
                 f"merge needs two or more groups of one type, not {', '.join(group_ids) or 'none'}"
             )
-        name = self._given_name(groups)
-        return self.edit(
-            tie=[(groups[0].type, [stroke for group in groups for stroke in group.strokes], name)]
-        )
+        fields = {name: value for group in reversed(groups) for name, value in self._given(group).items()}
+        if "text" in fields:
+            texts = {group.box: group.text for group in groups if group.text}
+            fields["text"] = " ".join(texts[box] for box in sorted(texts))
+        return self.edit(tie=[(groups[0].type, group_ids, fields)])
 
     def split(self, group_id: str, stroke_ids: Iterable[str]) -> Change:
-        """Parts those strokes from the rest of their group for good."""
-        group, parted = self._group(group_id), set(stroke_ids)
+        """Parts those strokes from the rest of their group for good. The larger part keeps id and name."""
+        group, ids = self._live.group_ids[group_id], self._live.stroke_ids
+        parted = set(map(ids.key, _several(stroke_ids)))
         if not parted or not parted < set(group.strokes):
             raise InkError(f"split needs some, but not all, of the strokes of {group_id}")
-        rest = set(group.strokes) - parted
-        ties = [(group.type, parted, None), (group.type, rest, self._given_name([group]))]
-        # The cut may run through smaller groups, which must then part too.
-        smaller = {"block": ("line", "word"), "line": ("word",), "figure": ("line", "word", "object")}.get(
-            group.type, ()
+        smaller, larger = (
+            [ids.ids[key] for key in side] for side in by_size(parted, set(group.strokes) - parted)
         )
-        for inner in self._ledger.published.values():
-            if (
-                inner.type in smaller
-                and parted.intersection(inner.strokes)
-                and rest.intersection(inner.strokes)
-            ):
-                ties += [(inner.type, side.intersection(inner.strokes), None) for side in (parted, rest)]
-        return self.edit(tie=ties)
+        return self.edit(
+            tie=[(group.type, smaller, None), (group.type, larger, fields_after_cut(self._given(group)))]
+        )
 
     def rename(self, group_id: str, name: str | None) -> Change:
-        """Names an object for good. None hands the name back to the recogniser."""
-        group = self._group(group_id)
-        if group.type != "object":
-            raise InkError(f"only an object has a name, and {group_id} is a {group.type}")
-        if name is not None and (not isinstance(name, str) or not name.strip()):
-            raise InkError(f"a name must be some text or None, not {name!r}")
-        return self.edit(tie=[("object", group.strokes, name and name.strip())])
+        """Names an object, or the kind of a figure, for good. None hands that back to the analysis."""
+        return self._correct(group_id, "name", name)
 
-    def save(self) -> bytes:
-        """The whole state, corrections included, as versioned JSON for `restore`."""
-        settings = {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in self._settings.items()}
-        strokes = [SavedStroke.of(name, key, self._pipeline.strokes[key]) for name, key in self._keys.items()]
-        state = SavedState(
-            settings=settings,
-            strokes=strokes,
-            retired_ids=sorted(self._used_ids - self._keys.keys()),
-            corrections=self._pipeline.corrections,
-            groups={name: (group.type, group.strokes) for name, group in self._ledger.published.items()},
-            last_group=self._ledger.last_number,
-        )
-        return encode_state(state)
+    def retype(self, line_id: str, text: str | None) -> Change:
+        """Says what a line reads, for good. None hands that back to the reader."""
+        return self._correct(line_id, "text", text)
+
+    def set_role(self, line_id: str, role: str | None) -> Change:
+        """Makes a line a heading, item, formula or plain for good. None hands that back to the analysis."""
+        return self._correct(line_id, "role", role)
+
+    # Saving
+
+    def save(self, *, folders: bool = True) -> bytes:
+        """The whole state as versioned JSON for `restore`. Without `folders`, it names no path."""
+        settings = _plain(self._live.settings)
+        settings = {name: value for name, value in settings.items() if folders or name not in FOLDERS}
+        return encode_state(self._live.saved(settings))
 
     @classmethod
     def restore(cls, saved: bytes | str, **settings: Unpack[Settings]) -> Self:
-        """The analyzer that `save` described. `settings`, such as the method, override the saved ones."""
+        """Exactly the analyzer that was saved. With other `settings`, the ink is analysed again."""
         state = decode_state(saved)
+        _check_size(len(state.strokes))
         merged: Any = state.settings | settings
-        live = cls(**merged)
-        live._pipeline.corrections.restore(state.corrections, [stroke.key for stroke in state.strokes])
-        live._ids = dict(enumerate(stroke.id for stroke in state.strokes))
-        live._keys = {name: key for key, name in live._ids.items()}
-        live._next_key = len(live._ids)
-        live._used_ids = {*state.retired_ids, *live._keys}
-        _check_size(len(live))
-        live._pipeline.update(dict(enumerate(stroke.stroke() for stroke in state.strokes)), (), ())
-        live._ledger.last_number = state.last_group
-        for group_id, (level, members) in state.groups.items():
-            grouped = live._pipeline.layers[level].first_of
-            live._ledger.ids[level] |= {
-                key: group_id for name in members if (key := live._keys[name]) in grouped
-            }
-        live._publish((), (), ())
-        return live
+        is_exact = state.has_result and state.settings.items() <= _plain(merged).items()
+        strokes = [stroke.stroke() for stroke in state.strokes]
+        analyzer = cls.__new__(cls)
+        analyzer._live = LivePage.restored(state, strokes, merged, state.parsed_groups(), is_exact)
+        return analyzer
 
-    def _key(self, stroke_id: str) -> int:
-        if stroke_id not in self._keys:
-            raise InkError(f"there is no stroke {stroke_id!r}")
-        return self._keys[stroke_id]
+    def _listed(self, groups: Iterable[Found]) -> list[Group[str]]:
+        return list(self._live.published(groups).values())
 
-    def _group(self, group_id: str) -> Group[str]:
-        if group_id not in self._ledger.published:
-            raise InkError(f"there is no group {group_id!r}")
-        return self._ledger.published[group_id]
+    def _given(self, group: Found) -> dict[str, str]:
+        return as_stated(self._live.page.corrections.given(group.type, group.strokes))
 
-    def _given_name(self, groups: list[Group[str]]) -> str | None:
-        """The name that the user gave the first of these objects to have one."""
-        keys = (self._keys[name] for group in groups if group.type == "object" for name in group.strokes)
-        return self._pipeline.corrections.name_of(keys)
+    def _correct(self, group_id: str, name: str, value: str | None) -> Change:
+        group = self._live.group_ids[group_id]
+        check_has(group.type, name)
+        fields: dict[str, str | None] = {**self._given(group), name: value}
+        if name != "text" and "text" in fields:
+            fields["text"] = group.text  # with any words that were added since
+        return self.edit(tie=[(group.type, [group_id], fields)])
 
-    def _members(self, name: str) -> list[int]:
-        if name not in self._keys and name in self._ledger.published:
-            return [self._keys[stroke_id] for stroke_id in self._group(name).strokes]
-        return [self._key(name)]
 
-    def _publish(self, changed: Iterable[int], added: tuple[str, ...], removed: tuple[str, ...]) -> Change:
-        groups, gone = self._ledger.record(self._pipeline.layers, self._ids)
-        return self._change(added, changed, groups, removed, gone)
+def _plain(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Every setting, as JSON has it."""
+    given = {name: value for name, value in settings.items() if value}
+    if "options" in given:
+        given["options"] = {k: v if isinstance(v, str) else float(v) for k, v in given["options"].items()}
+    return {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in (dict(DEFAULTS) | given).items()}
 
-    def _change(
-        self,
-        added: tuple[str, ...],
-        keys: Iterable[int],
-        groups: dict[str, Group[str]],
-        removed: tuple[str, ...] = (),
-        gone: tuple[str, ...] = (),
-    ) -> Change:
-        named = [(self._ids[key], key) for key in keys]
-        kinds = {name: self._pipeline.kinds.of[key] for name, key in named}
-        confidence = {name: self._pipeline.kinds.confidence[key] for name, key in named}
-        return Change(added, kinds, confidence, groups, removed, gone)
+
+def _several(ids: Iterable[str]) -> Iterable[str]:
+    """A lone id stands for itself, not for its characters."""
+    return [ids] if isinstance(ids, str) else ids
 
 
 def _check_size(strokes: int) -> None:

@@ -3,3 +3,9 @@
 
 class InkError(ValueError):
     """Input that cannot be used. The message is one line that names the place and the cause."""
+
+
+def check_version(version: int, newest: int, what: str) -> None:
+    """Refuses something that a later release stored."""
+    if version > newest:
+        raise InkError(f"{what} of format version {version} needs a newer inkwise")

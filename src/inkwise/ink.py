@@ -86,8 +86,9 @@ class Correction:
     strokes: tuple[int, ...]
     kind: Kind | None = None
     type: str | None = None  # of the group: word, line, block, object or figure
-    name: str | None = None  # of an object
+    name: str | None = None  # of an object, or a figure's kind
     text: str | None = None  # of a line
+    role: str | None = None  # of a line: heading, item, formula or plain
 
 
 @dataclass(slots=True, eq=False)

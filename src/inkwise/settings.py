@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TypedDict
 
-from inkwise.ink import Kind
+from inkwise.errors import InkError
+from inkwise.ink import KINDS, Kind
 
 
 class Settings(TypedDict, total=False):
@@ -13,3 +15,20 @@ class Settings(TypedDict, total=False):
     options: Mapping[str, float | str] | None  # parameters of a paper's method
     index: str | os.PathLike[str] | None  # an edgel index to name objects from
     weights: str | os.PathLike[str] | None  # a folder that `inkwise train` wrote
+
+
+# What a saved page records even where it was not given, so that `restore` sees when one is changed.
+DEFAULTS = Settings(method="default", only=None, options=None, index=None, weights=None)
+FOLDERS = ("index", "weights")  # the settings that are paths on this machine
+
+
+def check_settings(settings: Settings) -> None:
+    """Raises an InkError for what is plainly wrong. It loads no model."""
+    if unknown := settings.keys() - Settings.__annotations__.keys():
+        raise TypeError(f"there is no setting {min(unknown)!r}")
+    if (only := settings.get("only")) is not None and only not in KINDS:
+        raise InkError(f"only must be 'text', 'drawing' or None, not {only!r}")
+    if (weights := settings.get("weights")) is not None and not any(Path(weights).glob("**/*.onnx")):
+        raise InkError(f"{weights}: no weights in this folder; `inkwise train` writes them")
+    if (options := settings.get("options")) and settings.get("method", "default") == "default":
+        raise InkError(f"the default method has no options, but {', '.join(options)} was given")

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -13,7 +15,8 @@ def regrouped(find, loosened):
     """What comes of one large group, a row of dots, when its middle is edited."""
     graph = NeighbourGraph(Outlines([np.array([(float(key), 0)]) for key in ROW]))
     graph.connect(np.array(ROW), np.array([], int))
-    return regroup({MIDDLE - 1, MIDDLE, MIDDLE + 1}, loosened, graph, lambda _: [ROW], find)
+    level = SimpleNamespace(parts_holding=lambda _: [ROW], whole_units=set, find_parts=find)
+    return regroup(level, graph, {MIDDLE - 1, MIDDLE, MIDDLE + 1}, loosened)
 
 
 def halves(region):

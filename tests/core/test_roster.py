@@ -1,7 +1,7 @@
 import random
 
-from inkwise.engine.roster import Roster, without
 from inkwise.stages.protocols import Segment
+from inkwise.store.roster import Roster, without
 
 
 def test_without_is_the_ordered_difference():

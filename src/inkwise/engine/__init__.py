@@ -1,1 +1,1 @@
-"""The pipeline, and what it keeps between edits."""
+"""Runs the stages, and gives a live page its ids, its undo and its saved state."""

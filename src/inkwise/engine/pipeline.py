@@ -1,83 +1,72 @@
 """The one pipeline. An edit redoes only its neighbourhood; a whole page is one edit that adds it all."""
 
-import os
-from collections.abc import Collection, Iterable, Mapping
-from pathlib import Path
+from collections.abc import Mapping
 
-from inkwise.engine.corrections import KIND_OF_LEVEL, Corrections
-from inkwise.engine.layers import Layer
-from inkwise.errors import InkError
 from inkwise.graph.neighbours import NeighbourGraph
+from inkwise.graph.network import GraphNetwork
 from inkwise.graph.outlines import Outlines
-from inkwise.ink import KINDS, Kind, Stroke
 from inkwise.knowledge.vocabulary import knowledge_base
+from inkwise.settings import Settings, check_settings
 from inkwise.stages.figures.figures import update_figures
 from inkwise.stages.kinds import Kinds
 from inkwise.stages.objects.links import update_links
 from inkwise.stages.objects.objects import Objects
 from inkwise.stages.objects.segmenter import NetworkSegmenter
-from inkwise.stages.protocols import Segmenter, Separator
-from inkwise.stages.text.layout import update_text
+from inkwise.stages.protocols import KnowledgeBase, Segmenter, Separator, Stage
+from inkwise.stages.text.blocks import update_blocks
+from inkwise.stages.text.lines import update_lines, update_words
+from inkwise.store.corrections import Corrections
+from inkwise.store.page import Edit, PageState, Verdict
+
+
+def _stages(page: PageState, settings: Settings) -> list[Stage]:
+    """The stages that follow every edit, in order."""
+    separator, segmenter, knowledge = _method(page, settings)
+    return [
+        Kinds(settings.get("only"), separator),
+        update_lines,
+        update_words,
+        update_blocks,
+        Objects(page, segmenter, knowledge),
+        update_links,
+        update_figures,
+    ]
+
+
+def _method(page: PageState, settings: Settings) -> tuple[Separator | None, Segmenter, KnowledgeBase]:
+    method, weights = settings.get("method", "default"), settings.get("weights")
+    knowledge = knowledge_base(settings.get("index"), weights)
+    if method == "default":
+        return None, NetworkSegmenter(page.graph, weights), knowledge
+    from inkwise import papers
+
+    return papers.parts(method, settings.get("options") or {}, knowledge, weights)
 
 
 class Pipeline:
     """One that is made for use `once` takes a single update, and needs less memory."""
 
-    def __init__(
-        self,
-        corrections: Corrections,
-        once: bool,
-        method: str = "default",
-        only: Kind | None = None,
-        options: Mapping[str, float | str] | None = None,
-        index: str | os.PathLike[str] | None = None,
-        weights: str | os.PathLike[str] | None = None,
-    ) -> None:
-        if only is not None and only not in KINDS:
-            raise InkError(f"only must be 'text', 'drawing' or None, not {only!r}")
-        if weights is not None and not any(Path(weights).glob("**/*.onnx")):
-            raise InkError(f"{weights}: no weights in this folder; `inkwise train` writes them")
-        knowledge = knowledge_base(index, weights)
-        self._outlines = Outlines()
-        graph = NeighbourGraph(self._outlines, once)
-        separator: Separator | None = None
-        segmenter: Segmenter
-        if method != "default":
-            from inkwise import papers
+    def __init__(self, settings: Settings, corrections: Corrections, once: bool = False) -> None:
+        check_settings(settings)
+        graph = NeighbourGraph(Outlines(), once)
+        self.page = PageState(GraphNetwork("strokes", graph, settings.get("weights")), corrections)
+        self._stages = _stages(self.page, settings)
 
-            separator, segmenter, knowledge = papers.parts(method, options or {}, knowledge, weights)
-        elif options:
-            raise InkError(f"the default method has no options, but {', '.join(options)} was given")
-        else:
-            segmenter = NetworkSegmenter(graph, weights)
-        self._once, self.corrections = once, corrections
-        self.strokes: dict[int, Stroke] = {}
-        self.layers = {level: Layer() for level in KIND_OF_LEVEL}
-        self.kinds = Kinds(graph, corrections, only, separator, weights)
-        self._objects = Objects(self.layers["object"], self.kinds, corrections, segmenter, knowledge)
+    def update(self, edit: Edit, verdicts: Mapping[int, Verdict] | None = None) -> None:
+        """Runs every stage. With `verdicts`, the edit changes those kinds and no others."""
+        self.page.begin(edit, verdicts)
+        if not (edit.added or edit.removed or edit.corrected):
+            return
+        stages = self._stages if self.page.graph.once else list(self._stages)
+        while stages:  # for use once, a stage's memory is freed as soon as it has run
+            stages.pop(0)(self.page, edit)
 
-    def update(
-        self, added: Mapping[int, Stroke], removed: Collection[int], touched: Iterable[int]
-    ) -> list[int]:
-        """Applies an edit; `touched` strokes have new corrections.
-
-        Returns the strokes whose kind or confidence changed. The layers' journals hold the groups that did.
-        """
-        for layer in self.layers.values():
-            layer.settle()
-        for key in removed:
-            del self.strokes[key]
-        self.strokes |= added
-        touched = set(touched)
-        if not added and not removed and not touched:
-            return []
-        self._outlines.trace(list(added), [stroke.points for stroke in added.values()])
-        news, flipped = self.kinds.update(self.strokes, added, removed, touched)
-        self._objects.update(self.strokes, removed, flipped, touched)
-        if self._once:
-            del self._objects, self._outlines.shapes
-        edited = flipped.union(removed, touched)
-        update_text(self.layers, self.kinds.network, self.kinds.of, self.corrections, edited)
-        update_links(self.layers, self.kinds.network.graph)
-        update_figures(self.layers, self.kinds.network, self.corrections, edited)
-        return news
+    def run(self, stage: Stage) -> None:
+        """Runs a slow stage, such as reading, as an edit of its own. If it raises, the page is as it was."""
+        self.page.begin(edit := Edit())
+        try:
+            stage(self.page, edit)
+        except BaseException:
+            for layer in self.page.layers.values():
+                layer.revert(layer.lost, layer.found)
+            raise

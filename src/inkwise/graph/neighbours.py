@@ -51,7 +51,15 @@ class NeighbourGraph:
         self.alive[added] = True
         self.keys = self.alive.nonzero()[0]
         self.ranks[self.keys] = np.arange(len(self.keys))
-        self._index(added, outlines.boxes[added])
+        if len(self._entries) > 2 * len(self.keys) + BULK:  # mostly stale, after many erasures and moves
+            self._entries, self._buckets, self._crates = (
+                self._entries[:0],
+                self._buckets[:0],
+                self._crates[:0],
+            )
+            self._index(self.keys, outlines.boxes[self.keys])
+        else:
+            self._index(added, outlines.boxes[added])
         changed = np.zeros(len(self.alive), np.bool_)
         changed[added] = True
         if len(removed):

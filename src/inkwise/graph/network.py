@@ -23,7 +23,7 @@ class GraphNetwork:
     """`nodes` holds each stroke's logits by key, and `edge` gives those of each of its neighbours.
 
     On a graph for use `once` it keeps nothing that only a later edit would need, which halves its memory.
-    No stroke has then `turned` or `rebonded`, since all are new.
+    It then reports no `sign_changed` or `links_changed`, since every stroke is new.
     """
 
     def __init__(self, name: str, graph: NeighbourGraph, weights: str | os.PathLike[str] | None) -> None:
@@ -33,11 +33,11 @@ class GraphNetwork:
         self.graph = graph
         self.nodes: Floats = np.zeros((0, len(facts["nodes"])), np.float32)
         self._edges = np.zeros((0, NEIGHBOURS, len(facts["edges"])), np.float16)
-        self._bonds: Keys = np.zeros((0, len(facts["edges"])), np.int64)  # a hash of the positive edges
+        self._link_hashes: Keys = np.zeros((0, len(facts["edges"])), np.int64)  # a hash of the positive edges
         self._places: Narrow = np.zeros(0, np.int32)  # scratch for `among`
         self._redone: Keys = np.zeros(0, np.int64)
-        self._rebonded, self._turned = self._bonds > 0, self.nodes > 0
-        self._drop_workings()
+        self._links_changed, self._sign_changed = self._link_hashes > 0, self.nodes > 0
+        self._reset_activations()
 
     def update(
         self, added: Collection[int], removed: Collection[int], pins: Mapping[int, Kind | None]
@@ -45,24 +45,25 @@ class GraphNetwork:
         """Applies an edit that the outlines have taken in, and any new pins. Returns the strokes it redid."""
         graph, new, gone = self.graph, as_keys(added), as_keys(removed)
         keys = graph.connect(new, gone)
-        make_room(self, ("nodes", "_edges", "_bonds", "_places", "_pins", "_rows"), len(graph.alive))
-        self._seat(new, gone)
+        make_room(self, ("nodes", "_edges", "_link_hashes", "_places", "_pins", "_rows"), len(graph.alive))
+        self._allocate_rows(new, gone)
+        self._pins[gone] = False
         if pins:
             self._pins[list(pins)] = [[pin == kind for kind in KINDS] for pin in pins.values()]
             keys = keys if all(key in added for key in pins) else np.union1d(keys, list(pins))
         is_whole = len(keys) == len(graph.keys)
-        for stage in range(len(self._layers) + 1):
-            moved = [self._advance(stage, chunk, is_whole) for chunk in chunks(keys)]
+        for layer in range(len(self._layers) + 1):
+            moved = [self._run_layer(layer, chunk, is_whole) for chunk in chunks(keys)]
             if moved and not is_whole:
                 keys = graph.readers(np.concatenate(moved), keys)
         if graph.once:
-            self._conclude(keys)
-            self._drop_workings()
+            self._decode_rows(keys)
+            self._reset_activations()
             return keys
-        signs, bonds = self.nodes[keys] > 0, self._bonds[keys]
-        self._conclude(keys)
-        self._redone, self._rebonded = keys, bonds != self._bonds[keys]
-        self._turned = signs != (self.nodes[keys] > 0)
+        signs, hashes = self.nodes[keys] > 0, self._link_hashes[keys]
+        self._decode_rows(keys)
+        self._redone, self._links_changed = keys, hashes != self._link_hashes[keys]
+        self._sign_changed = signs != (self.nodes[keys] > 0)
         return keys
 
     def node(self, name: str) -> Floats:
@@ -71,16 +72,16 @@ class GraphNetwork:
     def edge(self, level: str, keys: Keys) -> Floats:
         return self._edges[keys, :, self.facts["edges"].index(level)].astype(np.float32)
 
-    def turned(self, name: str) -> set[int]:
+    def sign_changed(self, name: str) -> set[int]:
         """The strokes for which the last update changed the sign of that logit."""
-        return set(self._redone[self._turned[:, self.facts["nodes"].index(name)]].tolist())
+        return set(self._redone[self._sign_changed[:, self.facts["nodes"].index(name)]].tolist())
 
-    def rebonded(self, level: str) -> set[int]:
+    def links_changed(self, level: str) -> set[int]:
         """The strokes that the last update gave other partners at that level."""
-        return set(self._redone[self._rebonded[:, self.facts["edges"].index(level)]].tolist())
+        return set(self._redone[self._links_changed[:, self.facts["edges"].index(level)]].tolist())
 
     def partners(self, level: str, strokes: set[int], above: float = 0) -> set[int]:
-        """The strokes, and the neighbours that they are bound to, or were when they were removed."""
+        """The strokes, and the neighbours that they are linked to, or were when they were removed."""
         found = set(strokes)
         for chunk in chunks(as_keys(strokes)):
             found.update(self.graph.neighbours[chunk][self.edge(level, chunk) > above].tolist())
@@ -114,17 +115,17 @@ class GraphNetwork:
         labels = agglomerate(len(units or keys), a, b, (scores - above).clip(-6, 6), (3, 1.5, 0))
         return parts_of(keys, labels[-1, unit_of])
 
-    def _drop_workings(self) -> None:
-        facts, stages = self.facts, len(self._layers) + 1
+    def _reset_activations(self) -> None:
+        facts, depth = self.facts, len(self._layers) + 1
         self._rows: Keys = np.zeros(0, np.int64)  # by key, into the three arrays below
         self._spare_rows: list[int] = []
         self._pins = np.zeros((0, len(KINDS)), np.bool_)
         self._links = np.zeros((0, NEIGHBOURS, facts["link_width"]), np.float16)
-        self._states = np.zeros((0, 1 if self.graph.once else stages, facts["width"]), np.float16)
-        self._messages = np.zeros((0, 2 if self.graph.once else stages, facts["message_width"]), np.float16)
+        self._states = np.zeros((0, 1 if self.graph.once else depth, facts["width"]), np.float16)
+        self._messages = np.zeros((0, 2 if self.graph.once else depth, facts["message_width"]), np.float16)
 
-    def _seat(self, added: Keys, removed: Keys) -> None:
-        """Gives each new stroke a row for its workings. Rows are used again, as they take most memory."""
+    def _allocate_rows(self, added: Keys, removed: Keys) -> None:
+        """Gives each new stroke a row for its activations. Rows are used again, as they take most memory."""
         spare = self._spare_rows
         spare += self._rows[removed].tolist()
         taken = len(self.graph.keys) - len(added) + len(spare)
@@ -133,32 +134,32 @@ class GraphNetwork:
         make_room(self, ("_links", "_states", "_messages"), len(self.graph.keys))
         self._messages[reused] = 0
 
-    def _inputs(self, stage: int, keys: Keys) -> dict[str, np.ndarray]:
+    def _inputs(self, layer: int, keys: Keys) -> dict[str, np.ndarray]:
         rows, around = self._rows[keys], self._rows.take(self.graph.neighbours.take(keys, axis=0))
         _, kept, width = self._messages.shape
-        received = self._messages.reshape(-1, width).take(around * kept + stage % kept, axis=0)
-        state = self._states[rows, stage % self._states.shape[1]]
+        received = self._messages.reshape(-1, width).take(around * kept + layer % kept, axis=0)
+        state = self._states[rows, layer % self._states.shape[1]]
         return {"state": state, "received": received, "links": self._links.take(rows, axis=0)}
 
-    def _conclude(self, keys: Keys) -> None:
+    def _decode_rows(self, keys: Keys) -> None:
         for chunk in chunks(keys):
             self.nodes[chunk], edges = self._decode(**self._inputs(len(self._layers), chunk))
             self._edges[chunk] = edges
             if not self.graph.once:
                 hashes = np.square(self.graph.neighbours[chunk, None] + np.int64(977))
-                self._bonds[chunk] = (hashes @ (edges > 0))[:, 0]
+                self._link_hashes[chunk] = (hashes @ (edges > 0))[:, 0]
 
-    def _advance(self, stage: int, keys: Keys, is_whole: bool) -> Keys:
-        """Runs one stage. Returns the strokes whose message to their readers has moved."""
+    def _run_layer(self, layer: int, keys: Keys, is_whole: bool) -> Keys:
+        """Layer 0 is the encoder. Returns the strokes whose message to their readers has moved."""
         rows = self._rows[keys]
-        if stage:
-            state, message = self._layers[stage - 1](**self._inputs(stage - 1, keys))
+        if layer:
+            state, message = self._layers[layer - 1](**self._inputs(layer - 1, keys))
         else:
             nodes, edges = surroundings(self.graph, keys)
             nodes = np.concatenate([nodes, self._pins[keys]], axis=1)
             state, message, self._links[rows] = self._encode(nodes=nodes, edges=edges)
-        self._states[rows, stage % self._states.shape[1]] = state
-        sent = self._messages[:, stage % self._messages.shape[1]]
+        self._states[rows, layer % self._states.shape[1]] = state
+        sent = self._messages[:, layer % self._messages.shape[1]]
         if is_whole:
             sent[rows] = message
             return keys

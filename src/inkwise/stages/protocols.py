@@ -1,18 +1,23 @@
-"""The parts that a method may swap.
+"""What a stage is, and the parts of stages that a method may swap.
 
-They know strokes by key: a number that grows in drawing order and is never reused. A whole page is one
-update that adds every stroke. A key that is both removed and added is a stroke that was replaced.
+They know strokes by key: a number that grows in drawing order. A whole page is one update that adds every
+stroke. A key that is both removed and added is a stroke that was replaced, and an erased stroke may come
+back under its old key.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inkwise.analysis import Alternatives
 from inkwise.ink import Points, Stroke
+from inkwise.store.page import Edit, PageState
+
+Stage: TypeAlias = Callable[[PageState, Edit], None]
+"""Brings its part of the page up to date with an edit, and with what the stages before it made of that."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -102,7 +102,7 @@ class Service:
                 check_limit(len(data), self._limits.message_bytes, "bytes a message")
                 answer = await worker.ask(data)
             except InkError as error:
-                answer = protocol.reply("error", message=str(error))
+                answer = protocol.reply("error", protocol.tag_of(data), message=str(error))
             except WorkerLost as error:
                 await socket.close(SERVER_ERROR, str(error))
                 return

@@ -10,10 +10,16 @@ from inkwise.ink import Kind
 
 Id = Annotated[str, msgspec.Meta(min_length=1, max_length=128)]
 Name = Annotated[str, msgspec.Meta(max_length=200, pattern=r"\S")]
+Text = Annotated[str, msgspec.Meta(max_length=2000, pattern=r"\S")]
+Tag = Id | int
 
 
-class _Message(msgspec.Struct, tag=str.lower, forbid_unknown_fields=True):
-    pass
+class _Message(msgspec.Struct, tag=str.lower, forbid_unknown_fields=True, kw_only=True):
+    tag: Tag | None = None  # comes back in the reply
+
+
+class _Tagged(msgspec.Struct):
+    tag: Tag | None = None
 
 
 class Open(_Message):
@@ -29,12 +35,15 @@ class Tie(msgspec.Struct, forbid_unknown_fields=True):
     type: GroupType
     strokes: Annotated[list[Id], msgspec.Meta(min_length=1)]
     name: Name | None = None
+    role: Name | None = None
+    text: Text | None = None
 
 
 class Edit(_Message):
     add: dict[Id, Any] | list[Any] = []
     replace: dict[Id, Any] = {}
     remove: list[Id] = []
+    forget: list[Id] = []
     pin: dict[Id, Kind | None] = {}
     tie: list[Tie] = []
 
@@ -51,6 +60,26 @@ class Split(_Message):
 class Rename(_Message):
     group: Id
     name: Name | None
+
+
+class Retype(_Message):
+    group: Id
+    text: Text | None
+
+
+class Role(_Message):
+    group: Id
+    role: Name | None
+
+
+class At(_Message):
+    x: float
+    y: float
+    reach: float | None = None
+
+
+class Within(_Message):
+    polygon: list[tuple[float, float]]
 
 
 class Clear(_Message):
@@ -75,7 +104,9 @@ class Nearest(_Message):
     count: Annotated[int, msgspec.Meta(ge=1, le=100)] = 6
 
 
-Message = Open | Edit | Merge | Split | Rename | Clear | Snapshot | Save | Export | Nearest
+Correcting = Merge | Split | Rename | Retype | Role
+Asking = At | Within | Snapshot | Save | Export | Nearest
+Message = Open | Edit | Clear | Correcting | Asking
 _DECODER: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
 
 
@@ -86,5 +117,13 @@ def decode(data: bytes) -> Message:
         raise InkError(f"bad message: {error}") from None
 
 
-def reply(type: str, **fields: object) -> str:
-    return msgspec.json.encode({"type": type, **fields}).decode()
+def tag_of(data: bytes) -> Tag | None:
+    """The tag of a message that may be bad in other ways."""
+    try:
+        return msgspec.json.decode(data, type=_Tagged).tag
+    except (ValueError, RecursionError):
+        return None
+
+
+def reply(type: str, tag: Tag | None = None, **fields: object) -> str:
+    return msgspec.json.encode({"type": type, **({} if tag is None else {"tag": tag}), **fields}).decode()

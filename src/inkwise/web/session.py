@@ -1,13 +1,13 @@
 """One client's live page. It runs in that client's worker."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import inkwise
 from inkwise import formats, render
 from inkwise.analysis import Change
-from inkwise.engine.state import decode_state, encode_state
+from inkwise.engine.state import decode_state
 from inkwise.errors import InkError
 from inkwise.formats.faults import check_limit, place
 from inkwise.formats.pages import page_from_dict, stroke_from_json
@@ -20,8 +20,6 @@ from inkwise.web.limits import Limits
 if TYPE_CHECKING:
     from inkwise.knowledge.edgel import EdgelIndex
 
-_FOLDERS = ("index", "weights")  # the service's own: a client may neither see nor choose them
-
 
 class Session:
     def __init__(self, settings: Settings, limits: Limits) -> None:
@@ -31,13 +29,20 @@ class Session:
 
     def __call__(self, data: bytes) -> str:
         """The reply to a message. An InkError leaves the page as it was."""
-        match message := protocol.decode(data):
-            case protocol.Save():
-                return protocol.reply("saved", saved=self._save())
+        message = protocol.decode(data)
+        reply = partial(protocol.reply, tag=message.tag)
+        match message:
+            case protocol.Save():  # the folders are the service's own, which a client may not see
+                return reply("saved", saved=self._live.save(folders=False).decode())
+            case protocol.At():
+                groups = self._live.at(message.x, message.y, message.reach)
+                return reply("groups", groups=[group.to_dict() for group in groups])
+            case protocol.Within():
+                return reply("strokes", strokes=self._live.within(message.polygon))
             case protocol.Export():
-                return protocol.reply("file", data=self._export(message))
+                return reply("file", data=self._export(message))
             case protocol.Nearest():
-                return protocol.reply("nearest", drawings=self._nearest(message))
+                return reply("nearest", drawings=self._nearest(message))
             case protocol.Open():
                 change = self._open(message)
             case protocol.Edit():
@@ -48,12 +53,16 @@ class Session:
                 change = self._live.split(message.group, message.strokes)
             case protocol.Rename():
                 change = self._live.rename(message.group, message.name)
+            case protocol.Retype():
+                change = self._live.retype(message.group, message.text)
+            case protocol.Role():
+                change = self._live.set_role(message.group, message.role)
             case protocol.Snapshot():
                 change = self._live.snapshot()
             case protocol.Clear():
                 change = self._live.clear()
                 self._sizes, self._points = {}, 0
-        return protocol.reply("change", **change.to_dict())
+        return reply("change", **change.to_dict())
 
     @cached_property
     def _live(self) -> "inkwise.Analyzer":
@@ -92,8 +101,12 @@ class Session:
             add=added if isinstance(edit.add, dict) else list(added.values()),
             replace=replaced,
             remove=edit.remove,
+            forget=edit.forget,
             pin=edit.pin,
-            tie=[(tie.type, tie.strokes, tie.name) for tie in edit.tie],
+            tie=[
+                (tie.type, tie.strokes, {"name": tie.name, "role": tie.role, "text": tie.text})
+                for tie in edit.tie
+            ],
         )
         for name in removed:
             del self._sizes[name]
@@ -105,15 +118,10 @@ class Session:
         check_limit(strokes, self._limits.strokes, "strokes a page")
         check_limit(points, self._limits.points, "points a page")
 
-    def _save(self) -> str:
-        state = decode_state(self._live.save())
-        state.settings = {key: value for key, value in state.settings.items() if key not in _FOLDERS}
-        return encode_state(state).decode()
-
     def _export(self, message: protocol.Export) -> bytes:
         analysis = self._live.analysis
         page = page_from_dict(message.page | {"strokes": [], "kinds": None, "groups": None})
-        page.strokes = analysis.page.strokes
+        page.strokes, page.corrections = analysis.page.strokes, analysis.page.corrections
         analysis = replace(analysis, page=page, stroke_ids=None)
         if message.ending in render.SUFFIXES:
             return render.encode(render.overview(page.strokes, analysis.to_dict()), message.ending)

@@ -116,7 +116,7 @@ class Lab:
 
     def _segment(self, line: Line, trials: Trials) -> Iterable[dict[str, Any]]:
         if line.method == "default":
-            return (analyze(page, only="drawing").to_dict() for page in trials.pages)
+            return (analyze(page.strokes, only="drawing").to_dict() for page in trials.pages)
         options, memory = resolve(line.method, line.options), self.memory(line.on_index)
         found = (Variant(line.method, options, memory, None, sketch).segments() for sketch in trials.sketches)
         return ({"groups": [{"type": "object", "strokes": keys} for keys in segments]} for segments in found)

@@ -3,11 +3,11 @@
 import numpy as np
 import shapely
 
-from inkwise.engine.layers import Found, Layer
 from inkwise.graph.clustering import Part
 from inkwise.graph.neighbours import NeighbourGraph
 from inkwise.graph.regions import thinned
 from inkwise.ink import Box, diagonal
+from inkwise.store.layers import Found, Layer
 
 LONGEST_LABEL = 10  # in strokes, for a line that lies outside the drawing
 # These two are in strokes of the handwriting nearby.

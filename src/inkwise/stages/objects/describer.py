@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from inkwise.analysis import Alternatives, Category
-from inkwise.engine.layers import Found
 from inkwise.geometry.arrays import chunks
 from inkwise.graph.clustering import Part
 from inkwise.graph.network import GraphNetwork, probability
@@ -20,6 +19,7 @@ from inkwise.stages.objects.connectors import fit_connector
 from inkwise.stages.objects.naming import SURE, Namer, namer_of
 from inkwise.stages.objects.shapes import Shape, fit_shape
 from inkwise.stages.protocols import KnowledgeBase, Segment
+from inkwise.store.layers import Found
 
 MAX_SHAPE_STROKES = 10
 MAX_CONNECTOR_STROKES = 40
@@ -52,9 +52,9 @@ def _is_tool_line(part: Part, strokes: Mapping[int, Stroke]) -> bool:
 
 
 class Describer:
-    def __init__(self, network: GraphNetwork, knowledge: KnowledgeBase) -> None:
+    def __init__(self, network: GraphNetwork, knowledge: KnowledgeBase, cache: dict[Part, _Sight]) -> None:
         self._network, self._knowledge = network, knowledge
-        self._sights: dict[Part, _Sight] = {}
+        self._sights = cache  # the store drops an entry when its object goes or moves
 
     @cached_property
     def _namer(self) -> Namer:
@@ -70,9 +70,6 @@ class Describer:
                 self._sights[part] = _Sight(
                     self._namer.merged(words), lines, _is_tool_line(part, strokes), {}
                 )
-
-    def forget(self, part: Part) -> None:
-        self._sights.pop(part, None)
 
     def describe(self, group: Found, segment: Segment, company: Sequence[Found], given: str | None) -> Found:
         """The group, which must have been seen, described in its `company`. `given` is the user's name."""

@@ -2,26 +2,26 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from inkwise.analysis import GroupType
-from inkwise.engine.layers import Found, Layer
 from inkwise.geometry.arrays import as_keys
 from inkwise.geometry.gaps import point_gap
 from inkwise.geometry.polylines import arc_lengths
 from inkwise.graph.neighbours import NeighbourGraph
 from inkwise.ink import Points, diagonal
+from inkwise.store.layers import Found, Link, link_to
+from inkwise.store.page import Edit, PageState
 
 MAX_LABEL_STROKES = 400
 MAX_TAG_STROKES = 40  # beside a connector
 
 
-def update_links(layers: Mapping[GroupType, Layer], graph: NeighbourGraph) -> None:
+def update_links(page: PageState, edit: Edit) -> None:
     """Redoes the links of whatever stands beside an object or a block that changed."""
-    objects, blocks = layers["object"], layers["block"]
+    objects, blocks, graph = page.objects, page.blocks, page.graph
     if not objects.first_of and not objects.lost:
         return
     near = set(blocks.found)
@@ -72,7 +72,7 @@ def _attached(connector: Found, beside: Callable[[Found], list[Found]], graph: N
 
 def _reached(
     tip: Points, length: float, others: list[Found], graph: NeighbourGraph
-) -> list[tuple[float, int]]:
+) -> list[tuple[float, Link]]:
     """What the tip of a path of that length may be meant to touch, nearest first, with the gaps."""
     (x, y), reached = tip.tolist(), []
     for other in others:
@@ -82,7 +82,7 @@ def _reached(
             reach = min(0.8 * length, 0.5 * size) + 0.1 * min(length, size)
             if max(x0 - x, x - x1, y0 - y, y - y1) < reach:
                 gap = _gap(tip, graph.outlines.samples.take(other.strokes, axis=0))
-                reached += [(gap, other.strokes[0])] if gap < reach else []
+                reached += [(gap, link_to(other))] if gap < reach else []
     return sorted(reached)
 
 
@@ -91,7 +91,7 @@ def _path(group: Found) -> Points:
     return np.array(group.geometry["points"])
 
 
-def _labelled(block: Found, others: list[Found], graph: NeighbourGraph) -> int | None:
+def _labelled(block: Found, others: list[Found], graph: NeighbourGraph) -> Link | None:
     """The shape that fits round the block, or else a connector close by, or else any shape round it."""
     if not others:
         return None
@@ -99,7 +99,7 @@ def _labelled(block: Found, others: list[Found], graph: NeighbourGraph) -> int |
     centre, half = np.array([x0 + x1, y0 + y1]) / 2, np.array([x1 - x0, y1 - y0]) / 2
     letter = float(np.median(graph.outlines.sizes.take(block.strokes)))
     round_it = [
-        (diagonal(other.box), other.strokes[0])
+        (diagonal(other.box), link_to(other))
         for other in others
         if other.category == "shape"
         and other.box[0] < centre[0] < other.box[2]
@@ -116,7 +116,7 @@ def _labelled(block: Found, others: list[Found], graph: NeighbourGraph) -> int |
                     *(np.abs(graph.outlines.samples.take(other.strokes, axis=0) - centre) - half).clip(0).T
                 ).min()
             ),
-            other.strokes[0],
+            link_to(other),
         )
         for other in others
         if other.category == "connector" and len(block.strokes) <= MAX_TAG_STROKES

@@ -7,7 +7,6 @@ from itertools import chain
 
 import numpy as np
 
-from inkwise.engine.roster import Roster
 from inkwise.geometry.arrays import Floats, as_keys
 from inkwise.graph.clustering import Part
 from inkwise.graph.neighbours import NeighbourGraph
@@ -17,6 +16,7 @@ from inkwise.ink import Stroke
 from inkwise.knowledge.recogniser import look
 from inkwise.stages.objects.candidates import Candidates, propose, role_chances
 from inkwise.stages.protocols import Segment
+from inkwise.store.roster import Roster
 from inkwise.weights import Model, load
 
 RIVAL = -2.0  # an object is reconsidered when an edit has an edge to it with a logit above this
@@ -46,16 +46,20 @@ class NetworkSegmenter:
             del self._strokes[key]
         self._strokes |= added
         network.update(added, removed, pins={})
-        seeds = network.partners("object", self._discontented().union(added, removed), RIVAL)
+        seeds = network.partners("object", self._strokes_to_regroup().union(added, removed), RIVAL)
         loosened = network.partners("object", set(removed))
-        region, parts = regroup(
-            seeds, loosened, network.graph, self._segments.parts_holding, self._objects_in
-        )
+        region, parts = regroup(self, network.graph, seeds, loosened)
         segments = [Segment(part, roles=roles) for part, roles in zip(parts, self._roles(parts), strict=True)]
         self._segments.exchange(self._segments.holding(region), segments)
         return segments
 
-    def _objects_in(self, region: set[int]) -> list[Part]:
+    def parts_holding(self, strokes: set[int]) -> list[Part]:
+        return self._segments.parts_holding(strokes)
+
+    def whole_units(self, strokes: set[int]) -> set[int]:
+        return set(strokes)
+
+    def find_parts(self, region: set[int]) -> list[Part]:
         if not (region := self._strokes.keys() & region):
             return []
         candidates = propose(self.network, as_keys(region))
@@ -69,10 +73,10 @@ class NetworkSegmenter:
         chances = role_chances(self.network, np.fromiter(chain.from_iterable(samples), np.int64))
         return list(map(tuple, (np.add.reduceat(chances, sizes.cumsum() - sizes) / sizes[:, None]).tolist()))
 
-    def _discontented(self) -> set[int]:
+    def _strokes_to_regroup(self) -> set[int]:
         """The strokes with new partners whose edges now disagree with the object that they are in."""
         network, first_of = self.network, self._segments.first_of
-        keys = as_keys(network.rebonded("object") & first_of.keys())
+        keys = as_keys(network.links_changed("object") & first_of.keys())
         columns = keys, network.graph.neighbours[keys], network.edge("object", keys) > 0
         rows = zip(*(column.tolist() for column in columns), strict=True)
         return {

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from inkwise.engine.layers import Found
+from inkwise.store.layers import Found
 
 
 def order_blocks(blocks: list[Found]) -> list[Found]:

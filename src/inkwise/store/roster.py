@@ -1,7 +1,7 @@
 """Which group holds each stroke. An edit to a group of thousands touches only the strokes that moved."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 from typing import Generic, Protocol, TypeVar
 
@@ -37,6 +37,9 @@ class Roster(Generic[Holder]):
 
     def __getitem__(self, key: int) -> Holder:
         return self._groups[self.first_of[key]]
+
+    def __iter__(self) -> Iterator[Holder]:
+        return iter(self._groups.values())
 
     def get(self, key: int) -> Holder | None:
         return self._groups.get(self.first_of.get(key, -1))

@@ -1,0 +1,1 @@
+"""What the stages share: the strokes of a page, their kinds, its groups and the user's corrections."""
