@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -79,6 +79,13 @@ class Picture:
     box: Box
 
 
+class Backdrop(Protocol):
+    """The printed page under the ink, with its text. A cropped figure shows it in place of the insets."""
+
+    def picture(self, box: Box, scale: float) -> Picture:
+        """That part of the page without its ink, at `scale` pixels to the unit."""
+
+
 @dataclass(frozen=True, slots=True)
 class Correction:
     """What a user has said of some of a page's strokes: their kind, or that they are one group."""
@@ -105,6 +112,7 @@ class Page:
     insets: Sequence[TypedText | Picture] = ()
     paper: str | None = None  # the sheet's #rrggbb
     corrections: Sequence[Correction] = ()  # which `analyze` honours, unlike the labels
+    backdrop: Backdrop | None = None
 
 
 @dataclass(slots=True, eq=False)

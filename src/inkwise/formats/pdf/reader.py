@@ -1,108 +1,88 @@
-"""Ink annotations in PDF."""
+"""Ink in a PDF: annotations, and handwriting that an app has flattened into its pages."""
 
-import io
-import logging
 from collections.abc import Iterator
-from typing import Any
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 
 import numpy as np
-import pypdf
-from pypdf.errors import DependencyError, FileNotDecryptedError, PyPdfError
+import pypdfium2
 
 from inkwise.errors import InkError
-from inkwise.formats import plane
-from inkwise.formats.faults import NotInk, place
+from inkwise.formats.faults import NotInk
+from inkwise.formats.pdf import flattened, pdfium
+from inkwise.formats.pdf.annotations import Annotations, Notes
+from inkwise.formats.pdf.backdrop import PrintedPage
+from inkwise.formats.pdf.contents import Contents
+from inkwise.formats.pdf.text import typed_lines
 from inkwise.formats.source import Source
-from inkwise.formats.values import hex_colour, typed_text
-from inkwise.ink import Page, Points, Stroke
+from inkwise.ink import Page
 
-_HIDDEN = 2
-_MARKER_WIDTH = 8  # points; a see-through line this wide is a highlighter's
-_BOXED = {"/Square": "rectangle", "/Circle": "ellipse"}
 
-logging.getLogger("pypdf").addHandler(logging.NullHandler())  # it warns of flaws that it goes on to repair
+@dataclass(frozen=True)
+class _Found:
+    """What is kept of a page until all are read, since one page's ink vouches for another's."""
+
+    size: tuple[float, float] | None = None
+    ink: flattened.Flattened = field(default_factory=flattened.Flattened)
+    notes: Notes = field(default_factory=Notes)
+    has_text: bool = False
+    pictured_share: float = 0
 
 
 def read(source: Source) -> Iterator[Page]:
-    try:
-        pages = list(_pages(source))
-    except (FileNotDecryptedError, DependencyError):
-        raise InkError("the PDF is encrypted; save a copy that is not") from None
-    except (PyPdfError, AssertionError) as error:
-        raise InkError(f"cut-off or damaged PDF: {error}") from None
-    if all(stroke.is_shape for page in pages for stroke in page.strokes):
-        raise NotInk(
-            "the PDF has no ink annotations; if it shows handwriting, use the file that the app saves"
-        )
+    with pdfium.opened(source.data) as document:
+        annotations = Annotations(document, source)
+        found = [_Found()] * len(document)
+        for index in range(len(document)):
+            with source.tolerating("page", f"page {index + 1}"), pdfium.page(document, index) as page:
+                found[index] = _look(source, page, index, annotations)
+        manners = {passage.manner for one in found for passage in one.ink.passages if passage.is_sure}
+        if not manners and all(stroke.is_shape for one in found for stroke in one.notes.strokes):
+            raise _refusal(source, found)
+        pages = [_page(source, document, index, one, manners) for index, one in enumerate(found)]
     yield from pages
 
 
-def _pages(source: Source) -> Iterator[Page]:
-    for number, page in enumerate(pypdf.PdfReader(io.BytesIO(source.data)).pages, 1):
-        with place(f"page {number}"):
-            corners = _points(page.cropbox)
-            matrix = plane.turn(np.radians(page.rotation)).round() @ plane.scale(1, -1)
-            x0, y0, x1, y1 = plane.box_of(plane.apply(matrix, corners))
-            matrix = plane.shift(-x0, -y0) @ matrix
-            notes = [_fields(note) for note in _items(_fields(page).get("/Annots")) if isinstance(note, dict)]
-            notes = [note for note in notes if not int(note.get("/F", 0)) & _HIDDEN]
-            strokes = source.tally(stroke for note in notes for stroke in _strokes(note, matrix))
-            typed = [note for note in notes if note.get("/Subtype") == "/FreeText" and "/Rect" in note]
-            boxes = [plane.box_of(plane.apply(matrix, _points(note["/Rect"]))) for note in typed]
-            insets = [
-                typed_text(str(n.get("/Contents", "")), *b[:2], 11) for n, b in zip(typed, boxes, strict=True)
-            ]
-        yield Page(strokes, size=(x1 - x0, y1 - y0), insets=insets)
+def _look(source: Source, page: pypdfium2.PdfPage, index: int, annotations: Annotations) -> _Found:
+    _, size = pdfium.placement(page)
+    contents = Contents.of(page)
+    with ExitStack() as still_open:
+        notes = annotations.read(page, index, contents, still_open)
+        ink = flattened.read(page, contents, size)
+    # Counted at once, so that a file past the limits is refused before the rest is read.
+    source.tally(
+        [*(s for passage in ink.passages if passage.is_sure for s in passage.strokes), *notes.strokes]
+    )
+    return _Found(size, ink, notes, contents.has_text(), contents.pictured_share(size))
 
 
-def _strokes(note: dict[str, Any], matrix: plane.Matrix) -> Iterator[Stroke]:
-    border = _items(note.get("/Border"))
-    width = float(_fields(note.get("/BS")).get("/W", border[2] if len(border) > 2 else 1))
-    is_marker = float(note.get("/CA", 1)) < 1 and width >= _MARKER_WIDTH
-    if is_marker or note.get("/IT") == "/InkHighlight" or note.get("/BM") == "/Multiply":
-        return
-    for points in _lines(note):
-        if len(points):
-            is_shape = note["/Subtype"] != "/Ink"
-            yield Stroke(plane.apply(matrix, points), None, None, width, _colour(note.get("/C")), is_shape)
+def _page(
+    source: Source, document: pypdfium2.PdfDocument, index: int, found: _Found, manners: set[int]
+) -> Page:
+    passages = [passage for passage in found.ink.passages if passage.manner in manners]
+    source.tally(stroke for passage in passages if not passage.is_sure for stroke in passage.strokes)
+    strokes = [*(stroke for passage in passages for stroke in passage.strokes), *found.notes.strokes]
+    typed = []
+    if found.has_text:
+        with pdfium.page(document, index) as page:
+            typed = list(typed_lines(page))
+    ink_paths = np.concatenate([np.empty(0, np.int64), *(passage.paths for passage in passages)])
+    is_printed = typed or found.pictured_share or found.ink.path_count > len(ink_paths)
+    file = source.path.absolute() if source.path else source.data
+    return Page(
+        sorted(strokes, key=lambda stroke: stroke.is_shape),
+        size=found.size,
+        insets=[*typed, *found.notes.typed],
+        paper=found.ink.paper,
+        backdrop=PrintedPage(file, index, ink_paths, tuple(found.notes.inked)) if is_printed else None,
+    )
 
 
-def _lines(note: dict[str, Any]) -> list[Points]:
-    match note.get("/Subtype"):
-        case "/Ink":
-            return [_points(line) for line in _items(note.get("/InkList"))]
-        case "/Square" | "/Circle" as subtype:
-            x0, y0, x1, y1 = plane.box_of(_points(note["/Rect"]))
-            return [plane.outline(_BOXED[subtype], x0, y0, x1 - x0, y1 - y0)]
-        case "/Polygon":
-            corners = _points(note.get("/Vertices"))
-            return [np.vstack((corners, corners[:1]))]
-        case "/Line" | "/PolyLine" if len(points := _points(note.get("/L", note.get("/Vertices")))):
-            start, end = ["Arrow" in ending for ending in _items(note.get("/LE"))] or (False, False)
-            return [plane.with_heads(points, 10, start, end)]
-    return []
-
-
-def _fields(value: Any) -> dict[str, Any]:
-    """A dictionary's entries. Any of them may be stored by reference."""
-    return {key: item.get_object() for key, item in value.items()} if isinstance(value, dict) else {}
-
-
-def _items(value: Any) -> list[Any]:
-    return [item.get_object() for item in value] if isinstance(value, list) else []
-
-
-def _points(value: Any) -> Points:
-    values = [float(item) for item in _items(value)]
-    return np.array(values[: len(values) // 2 * 2]).reshape(-1, 2)
-
-
-def _colour(value: Any) -> str | None:
-    match [float(part) for part in _items(value)]:
-        case [grey]:
-            return hex_colour(grey, grey, grey)
-        case [red, green, blue]:
-            return hex_colour(red, green, blue)
-        case [cyan, magenta, yellow, black]:
-            return hex_colour(*((1 - part) * (1 - black) for part in (cyan, magenta, yellow)))
-    return None
+def _refusal(source: Source, found: list[_Found]) -> InkError:
+    if source.passed_over and not any(one.size for one in found):
+        return InkError(f"cut-off or damaged PDF: {source.passed_over}")
+    if 2 * sum(one.pictured_share > 0.5 and not one.has_text for one in found) > len(found):
+        return NotInk(
+            "the PDF is a scan or a picture, which has no pen strokes; use the file that the app saves"
+        )
+    return NotInk("the PDF has no ink annotations, and no handwriting in its pages")

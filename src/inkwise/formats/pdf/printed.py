@@ -1,0 +1,122 @@
+"""Tells handwriting from the printed page under it: its rules, vector figures and outlined letters.
+
+Each trace gives some evidence for a hand or for print. An app paints ink in long runs, after the page that
+was written on, so the traces that could be either go with their neighbours.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from inkwise.formats.painted.lines import Floats, Indices, Lines, Mask
+from inkwise.formats.painted.traces import Traces
+from inkwise.formats.pdf.paths import Drawn
+
+CERTAIN = 5  # the evidence that makes a run handwriting, whatever else the file holds
+
+# The evidence that it takes to change from print to ink or back, between traces of the same paint or not.
+_TO_INK, _TO_PRINT, _NEW_PAINT = 4, 15, 0.75
+
+
+class Run(NamedTuple):
+    """Consecutive traces that look more like ink than print."""
+
+    start: int
+    stop: int
+    evidence: float  # of the traces that speak for themselves
+
+
+def manners(traces: Traces, drawn: Drawn) -> Indices:
+    """How each trace is painted: as an outline, as a line with round ends, or as another line."""
+    return np.where(traces.lines.is_filled, 0, np.where(_mean(traces, drawn.has_round_cap) > 0.5, 1, 2))
+
+
+def evidence(traces: Traces, drawn: Drawn, page_side: float, is_alone: bool) -> Floats:
+    """Positive for a hand and negative for print. `is_alone` says that the page has no text or picture."""
+    lines, manner = traces.lines, manners(traces, drawn)
+    segments, squareness = np.bincount(traces.trace_of, drawn.segments), _mean(traces, drawn.squareness)
+    # A stamp or a step of the pen is too short to say whether its sides were meant to be level.
+    is_stamped = np.bincount(traces.trace_of) > np.where(traces.is_merged, np.inf, 5)
+    size, chord = lines.sizes.max(axis=1), np.abs(lines.ends[:, 1] - lines.ends[:, 0])
+    is_dot = (lines.lengths < 1.5 * lines.width) & ~traces.is_solid & ~traces.is_merged
+    is_plain = is_dot | (
+        (lines.lengths < np.where(manner, 1.0005, 1.02) * chord) & ~traces.is_merged & ~traces.is_solid
+    )
+    # Designed shapes have level and upright edges, or control points. So has a pen, on a coarse grid.
+    is_designed = (squareness > np.where(segments < 60, 0.3, 0.6)) & ~is_stamped
+    is_graph = (lines.total(np.abs(lines.steps.real)) < 1.001 * lines.sizes[:, 0]) & (size > page_side / 15)
+    is_free = ~is_designed & ~is_plain & ~is_graph & ~traces.is_solid & (size < page_side / 3)
+    is_intricate = is_free & (segments >= 20) & (lines.lengths > 1.2 * chord)
+    cases = [
+        (_mean(traces, drawn.is_dashed) > 0.5, np.where(manner == 1, 0, -0.5)),
+        (_is_type(lines, segments) & ~is_plain & (size > page_side / 500), -1.5),
+        (
+            manner == 0,
+            np.select([is_plain, is_designed | traces.is_solid, is_free & (segments >= 10)], [0, -1, 1]),
+        ),
+        (
+            manner == 1,
+            np.select([is_intricate, is_free & (segments >= 3), is_designed & ~is_plain], [2, 1, -0.2]),
+        ),
+        (is_intricate & (size < page_side / 10) & (chord > 0), 1),
+    ]
+    found = np.select([case for case, _ in cases], [value for _, value in cases], -0.5)
+    paint = _paints(lines, manner)
+    if is_alone and not paint.any() and manner[0] and (~is_designed & ~is_plain).any() and found.min() > -1:
+        return np.full(len(lines), float(CERTAIN))  # nothing here is print
+    # A ruled line or a shape is ink if it was drawn with a pen that also writes.
+    pen = np.unique(paint + 1j * np.where(manner, lines.width.round(2), 0), return_inverse=True)[1]
+    writes = np.bincount(pen, found >= 1) >= np.maximum(3, np.bincount(pen, found <= -1))
+    is_likely = np.where(writes[pen], found > -1, is_alone & (found == 0))
+    return np.where(is_likely, np.maximum(found, 0.2), found - 0.05 * (found <= 0))
+
+
+def runs_of_ink(evidence: Floats, lines: Lines, manner: Indices) -> Iterator[Run]:
+    """The division into ink and print that has the most evidence, less the cost of its changes."""
+    is_new = np.diff(_paints(lines, manner), prepend=-1) != 0
+    is_new_manner = np.diff(manner, prepend=-1) != 0
+    to_ink = np.where(is_new_manner, 0, np.where(is_new, _NEW_PAINT, _TO_INK)).tolist()
+    to_print = np.where(is_new_manner, _NEW_PAINT, np.where(is_new, _TO_INK, _TO_PRINT)).tolist()
+    ink, printed = -np.inf, 0.0
+    changes = []
+    for value, starting, stopping in zip(evidence.tolist(), to_ink, to_print, strict=True):
+        changes.append((ink - stopping > printed, printed - starting > ink))
+        ink, printed = max(ink, printed - starting) + value, max(printed, ink - stopping)
+    is_ink = np.empty(len(changes), bool)
+    state = ink >= printed
+    for index in reversed(range(len(changes))):
+        is_ink[index] = state
+        state ^= changes[index][state]
+    for start, stop in np.flatnonzero(np.diff(is_ink, prepend=False, append=False)).reshape(-1, 2).tolist():
+        own = evidence[start:stop]
+        yield Run(start, stop, float(own[np.abs(own) >= 0.5].sum()))
+
+
+def _paints(lines: Lines, manner: Indices) -> Indices:
+    return np.unique(3 * lines.colour + manner, return_inverse=True)[1]
+
+
+def _mean(traces: Traces, values: Floats | Mask) -> Floats:
+    weights = traces.painted.lengths + 1e-9
+    return np.bincount(traces.trace_of, values * weights) / np.bincount(traces.trace_of, weights)
+
+
+def _is_type(lines: Lines, segments: Floats) -> Mask:
+    """A letter or a marker comes again exactly, in new company. Pasted handwriting brings its neighbours."""
+    shape = _numbered(segments, *(20 * lines.sizes.T), 10 * lines.lengths)
+    gaps = np.diff(lines.boxes[:, :2], axis=0, append=lines.boxes[:1, :2])
+    pair = _numbered(shape, np.roll(shape, -1), *gaps.T)
+    shown_with = [
+        np.bincount(shape[np.unique(company, return_index=True)[1]]) for company in (pair, np.roll(pair, 1))
+    ]
+    is_type: Mask = (np.minimum(*shown_with) > 1)[shape]
+    return is_type
+
+
+def _numbered(*columns: Floats | Indices) -> Indices:
+    """The same number for rows that are alike when rounded."""
+    key = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        key = key * 1_000_003 + np.rint(column).astype(np.int64)
+    return np.unique(key, return_inverse=True)[1]
