@@ -65,8 +65,11 @@ def evidence(traces: Traces, drawn: Drawn, page_side: float, is_alone: bool) -> 
     paint = _paints(lines, manner)
     if is_alone and not paint.any() and manner[0] and (~is_designed & ~is_plain).any() and found.min() > -1:
         return np.full(len(lines), float(CERTAIN))  # nothing here is print
-    # A ruled line or a shape is ink if it was drawn with a pen that also writes.
-    pen = np.unique(paint + 1j * np.where(manner, lines.width.round(2), 0), return_inverse=True)[1]
+    # A pen that mostly sets type, as a plotter's does, is no hand's. One that writes also rules lines.
+    gauge = np.unique(manner + 1j * lines.width.round(2), return_inverse=True)[1]
+    is_plotter = np.bincount(gauge, found <= -1) > 0.5 * np.bincount(gauge, found >= 1) + 2
+    found = np.where(is_plotter[gauge] & (manner > 0), np.minimum(found, -0.2), found)
+    pen = np.unique(paint + 1j * gauge * (manner > 0), return_inverse=True)[1]
     writes = np.bincount(pen, found >= 1) >= np.maximum(3, np.bincount(pen, found <= -1))
     is_likely = np.where(writes[pen], found > -1, is_alone & (found == 0))
     return np.where(is_likely, np.maximum(found, 0.2), found - 0.05 * (found <= 0))
