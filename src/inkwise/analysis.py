@@ -33,11 +33,14 @@ class TypeRules:
 
 GROUP_TYPES: dict[GroupType, TypeRules] = {
     "word": TypeRules("text", parent="line"),
-    "line": TypeRules("text", parent="block", holds=("word",), correctable=("role", "text")),
+    "line": TypeRules("text", parent="block", holds=("word",), correctable=("role", "text", "cell")),
     "block": TypeRules("text", holds=("word", "line"), made_of=("line",)),
     "object": TypeRules("drawing", parent="figure", correctable=("name",)),
     "figure": TypeRules(
-        None, holds=("word", "line", "object"), made_of=("line", "object"), correctable=("name",)
+        None,
+        holds=("word", "line", "object"),
+        made_of=("line", "object"),
+        correctable=("name", "rows", "columns"),
     ),
 }
 

@@ -29,7 +29,7 @@ from inkwise.store.corrections import by_size, fields_after_cut
 from inkwise.store.layers import Found
 from inkwise.store.page import Edit
 
-Tie: TypeAlias = tuple[GroupType, Iterable[str], Mapping[str, str | None] | str | None]
+Tie: TypeAlias = tuple[GroupType, Iterable[str], Mapping[str, Any] | str | None]
 
 
 def analyze(page: Page | Iterable[StrokeLike], **settings: Unpack[Settings]) -> Analysis:
@@ -265,13 +265,13 @@ class Analyzer:
     def _listed(self, groups: Iterable[Found]) -> list[Group[str]]:
         return list(self._live.published(groups).values())
 
-    def _given(self, group: Found) -> dict[str, str]:
+    def _given(self, group: Found) -> dict[str, Any]:
         return as_stated(self._live.page.corrections.given(group.type, group.strokes))
 
     def _correct(self, group_id: str, name: str, value: str | None) -> Change:
         group = self._live.group_ids[group_id]
         check_has(group.type, name)
-        fields: dict[str, str | None] = {**self._given(group), name: value}
+        fields = {**self._given(group), name: value}
         if name != "text" and "text" in fields:
             fields["text"] = group.text  # with any words that were added since
         return self.edit(tie=[(group.type, [group_id], fields)])

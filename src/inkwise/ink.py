@@ -96,6 +96,9 @@ class Correction:
     name: str | None = None  # of an object, or a figure's kind
     text: str | None = None  # of a line
     role: str | None = None  # of a line: heading, item, formula or plain
+    cell: tuple[int, int] | None = None  # of a line in a table
+    rows: int | None = None  # of a table
+    columns: int | None = None
 
 
 @dataclass(slots=True, eq=False)

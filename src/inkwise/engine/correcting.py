@@ -1,7 +1,9 @@
 """Corrections as users state them: checked, put into the store, and listed again."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from typing import Annotated, Any, cast
+
+import msgspec
 
 from inkwise.analysis import FIGURE_NAMES, GROUP_TYPES, ROLES, GroupType
 from inkwise.errors import InkError
@@ -9,7 +11,14 @@ from inkwise.ink import KINDS, Correction, Kind
 from inkwise.store.corrections import Corrections, Fields
 
 PLAIN = "plain"  # says that a line has no role, where None would leave that to the analysis
-_STATED = ("name", "role", "text")  # the fields of a Correction that are a group's
+_STATED = sorted({name for rules in GROUP_TYPES.values() for name in rules.correctable})
+_CHOICES: dict[tuple[str, str], tuple[str, ...]] = {
+    ("line", "role"): (*ROLES, PLAIN),
+    ("figure", "name"): FIGURE_NAMES,
+}
+_Place = Annotated[int, msgspec.Meta(ge=0, lt=1000)]
+_Count = Annotated[int, msgspec.Meta(ge=1, le=1000)]
+_NUMBERS: dict[str, Any] = {"cell": tuple[_Place, _Place], "rows": _Count, "columns": _Count}
 
 
 def checked_kind(kind: Kind | None) -> Kind | None:
@@ -32,18 +41,23 @@ def checked_fields(type: GroupType, stated: Mapping[str, Any] | str | None) -> F
     """A tie's fields as a Group has them. Just a name may be stated, and a field of None is unsaid."""
     if not isinstance(type, str) or type not in GROUP_TYPES:
         raise InkError(f"a group's type must be one of {', '.join(GROUP_TYPES)}, not {type!r}")
-    fields: dict[str, str | None] = {}
-    for name, value in (stated if isinstance(stated, Mapping) else {"name": stated}).items():
-        if value is None:
-            continue
-        check_has(type, name)
-        if not (value := " ".join(checked_text(value, f"a {name}").split())):
-            raise InkError(f"a {name} must be some text or None, not blank")
-        choices = (*ROLES, PLAIN) if name == "role" else FIGURE_NAMES if type == "figure" else (value,)
-        if value not in choices:
-            raise InkError(f"a {type}'s {name} must be one of {', '.join(choices)}, not {value!r}")
-        fields[name] = None if (name, value) == ("role", PLAIN) else value
-    return fields
+    stated = stated if isinstance(stated, Mapping) else {"name": stated}
+    return {name: _checked_field(type, name, value) for name, value in stated.items() if value is not None}
+
+
+def _checked_field(type: GroupType, name: str, value: object) -> object:
+    check_has(type, name)
+    if name in _NUMBERS:
+        try:
+            return msgspec.convert(value, _NUMBERS[name])
+        except msgspec.ValidationError as error:
+            raise InkError(f"{name} cannot be {value!r}: {error}") from None
+    if not (text := " ".join(checked_text(value, f"a {name}").split())):
+        raise InkError(f"a {name} must be some text or None, not blank")
+    choices = _CHOICES.get((type, name))
+    if choices and text not in choices:
+        raise InkError(f"a {type}'s {name} must be one of {', '.join(choices)}, not {text!r}")
+    return None if (name, text) == ("role", PLAIN) else text
 
 
 def check_has(type: GroupType, name: str) -> None:
@@ -51,7 +65,7 @@ def check_has(type: GroupType, name: str) -> None:
         raise InkError(f"{'an' if type == 'object' else 'a'} {type} has no {name} to correct")
 
 
-def as_stated(fields: Fields) -> dict[str, str]:
+def as_stated(fields: Fields) -> dict[str, Any]:
     return {name: PLAIN if value is None else value for name, value in fields.items()}
 
 
@@ -81,6 +95,5 @@ def listed(corrections: Corrections, keys: Sequence[int]) -> list[Correction]:
         stated.append(Correction(tuple(pinned), kind))
     for tie in corrections.all_ties():
         strokes = tuple(sorted(places[key] for key in tie.strokes if key in places))
-        fields: dict[str, Any] = as_stated(tie.fields)
-        stated.append(Correction(strokes, type=tie.type, **fields))
+        stated.append(Correction(strokes, type=tie.type, **as_stated(tie.fields)))
     return [correction for correction in stated if correction.strokes]

@@ -91,6 +91,10 @@ class GroupIds:
         `wanted` has the old ids of groups that an undo brings back.
         """
         self.lost = {}
+        for (type, first), group_id in wanted.items():
+            layer = self._layers[type]
+            if layer.starting(first) and self.by_stroke[type].get(first) != group_id:
+                layer.report(first)  # it may have come apart and formed again, under a new id
         gone: list[str] = []
         found: list[Found] = []
         referring: list[Found] = []

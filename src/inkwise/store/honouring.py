@@ -1,6 +1,6 @@
 """Regroups what a stage proposes, so that it honours the user's ties."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,8 +38,10 @@ def honour_ties(
         is_free = all(ties.keys().isdisjoint(part) for ties in (*joining, *parting))
         (free if is_free else bound).append(part)
     clusters = _Clusters((key for part in bound for key in part), parting)
-    for label_of in (*(layer.first_of.get for layer in units), *(ties.get for ties in joining)):
-        clusters.join_alike(label_of)
+    for layer in units:
+        clusters.join_alike(layer.first_of)
+    for ties in joining:
+        clusters.join_alike(ties)
     for part in bound:
         clusters.join_within(part, outlines)
     return free + clusters.parts()
@@ -85,10 +87,10 @@ class _Clusters:
             for key in keys
         }
 
-    def join_alike(self, label_of: Callable[[int], Hashable]) -> None:
+    def join_alike(self, labels: Mapping[int, Hashable]) -> None:
         first_with: dict[Hashable, int] = {}
         for key in self._of:
-            if (label := label_of(key)) is not None:
+            if (label := labels.get(key)) is not None:
                 self._join(key, first_with.setdefault(label, key))
 
     def join_within(self, part: Part, outlines: Outlines) -> None:

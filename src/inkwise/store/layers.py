@@ -129,6 +129,11 @@ class Layer(Roster[Found]):
             self._outdated = {part[0] for part in parts}
             self.replace(self._outdated, list(map(self._bare, parts)))
 
+    def report(self, first: int) -> None:
+        """Puts the group in the journal even if it has not changed."""
+        if first not in self.found:
+            self.lost[first] = self.found[first] = self[first]
+
     def revert(self, lost: Mapping[int, Found], found: Iterable[int]) -> None:
         """Takes back the edit that had this journal, which must be the last one not yet taken back."""
         self.replace(list(found), list(lost.values()))

@@ -37,6 +37,13 @@ class Tie(msgspec.Struct, forbid_unknown_fields=True):
     name: Name | None = None
     role: Name | None = None
     text: Text | None = None
+    cell: tuple[int, int] | None = None
+    rows: int | None = None
+    columns: int | None = None
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__struct_fields__[2:]}
 
 
 class Edit(_Message):

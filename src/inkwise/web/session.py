@@ -103,10 +103,7 @@ class Session:
             remove=edit.remove,
             forget=edit.forget,
             pin=edit.pin,
-            tie=[
-                (tie.type, tie.strokes, {"name": tie.name, "role": tie.role, "text": tie.text})
-                for tie in edit.tie
-            ],
+            tie=[(tie.type, tie.strokes, tie.fields) for tie in edit.tie],
         )
         for name in removed:
             del self._sizes[name]
