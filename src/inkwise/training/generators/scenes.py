@@ -41,7 +41,7 @@ def doodle(pen: Pen, doodles: QuickDraw, name: str | None = None, simple: bool =
             lines = _one_of_them(lines)
     lines = fit(lines, (0, 0), 1)
     return Sketch.drawing(
-        _laboured(pen, lines) if not simple and pen.chance(0.12) else lines, Role.THING, label
+        laboured(pen, lines) if not simple and pen.chance(0.12) else lines, Role.THING, label
     )
 
 
@@ -59,7 +59,7 @@ def _one_of_them(lines: list[Points]) -> list[Points]:
     return lines
 
 
-def _laboured(pen: Pen, lines: list[Points]) -> list[Points]:
+def laboured(pen: Pen, lines: list[Points]) -> list[Points]:
     """As someone with more time draws it: in shorter strokes, going over lines, or with some shading."""
     style, drawn = pen.count(0, 2), []
     for line in lines:
@@ -77,7 +77,7 @@ def _laboured(pen: Pen, lines: list[Points]) -> list[Points]:
     return drawn
 
 
-def _plain(pen: Pen) -> Sketch:
+def plain(pen: Pen) -> Sketch:
     """Something with no class of its own: a stone, a plate, a stick, a far bird, a bowl, a window, a sign."""
     style, half = pen.count(0, 9), np.array([0.5, pen.between(0.15, 0.6)])
     if style <= 2:
@@ -96,7 +96,7 @@ def _plain(pen: Pen) -> Sketch:
     return Sketch.drawing(fit(lines, (0, 0), 1), Role.THING)
 
 
-def _ground(pen: Pen, width: float) -> Sketch:
+def ground(pen: Pen, width: float) -> Sketch:
     """A ground line, a water line or a road."""
     y, style = pen.between(0.4, 0.95), pen.count(0, 3)
     x = np.linspace(0, width, 90)
@@ -172,7 +172,7 @@ def _flattened(pen: Pen, make: Callable[[], Sketch]) -> Sketch:
     return make().moved((0, 0), np.diag([1, pen.between(0.4, 1)]))
 
 
-def _holder(pen: Pen, doodles: QuickDraw) -> Sketch:
+def holder(pen: Pen, doodles: QuickDraw) -> Sketch:
     """What other things are drawn on or in: furniture, a table in perspective, a plate or a shelf."""
     luck, depth = pen.rng.random(), pen.between(0.25, 0.6)
     if luck < 0.45:
@@ -185,7 +185,7 @@ def _holder(pen: Pen, doodles: QuickDraw) -> Sketch:
     return Sketch.drawing(pen.polygon(top) + legs, Role.THING)
 
 
-def _in_one_hand(pen: Pen, sketch: Sketch) -> Sketch:
+def in_one_hand(pen: Pen, sketch: Sketch) -> Sketch:
     """A hand shakes as much on a small thing as on a large one. Shrunken doodles would be too neat."""
     shake = pen.spread(0.001, 0.006)
     dense = resample_all(sketch.lines, 64)
@@ -238,7 +238,7 @@ def scene(pen: Pen, doodles: QuickDraw, most: int = 9) -> Sketch:
     furnished = most > 1 and pen.chance(0.38)
     if furnished:
         stretch = np.diag([pen.between(1, 1.5), 1]) * pen.between(0.55, 0.95)
-        placed.append(_holder(pen, doodles).moved((width / 2, 0.6), stretch))
+        placed.append(holder(pen, doodles).moved((width / 2, 0.6), stretch))
     while len(placed) < count:
         is_small = pen.chance(0.7 if furnished else 0.3)
         relation = pen.pick(SMALL if is_small else LARGE) if placed else "apart"
@@ -250,7 +250,7 @@ def scene(pen: Pen, doodles: QuickDraw, most: int = 9) -> Sketch:
         )
         name = "person" if pen.chance(0.09) else name
         if most > 1 and pen.chance(0.22 if is_small else 0.1):
-            make = partial(_plain, pen)
+            make = partial(plain, pen)
         else:
             make = partial(doodle, pen, doodles, name, most > 1 and pen.chance(0.75 if is_small else 0.25))
         size = typical * pen.spread(0.45, 1.6)
@@ -261,13 +261,13 @@ def scene(pen: Pen, doodles: QuickDraw, most: int = 9) -> Sketch:
     if most == 1:
         return placed[0].united(Column.FIGURE)
     if most > 2 and pen.chance(0.3):
-        ground, first = _ground(pen, width), pen.chance(0.6)
+        floor, first = ground(pen, width), pen.chance(0.6)
         for front in placed if not first and pen.chance(0.5) else []:
-            ground = _hidden_by(ground, front)
-        placed.insert(0 if first else len(placed), ground)
+            floor = _hidden_by(floor, front)
+        placed.insert(0 if first else len(placed), floor)
     if pen.chance(0.15):
         placed = [placed[i] for i in pen.rng.permutation(len(placed))]
-    return _in_one_hand(pen, Sketch.join(placed)).united(Column.FIGURE)
+    return in_one_hand(pen, Sketch.join(placed)).united(Column.FIGURE)
 
 
 def side_by_side(pen: Pen, doodles: QuickDraw) -> Sketch:
