@@ -12,6 +12,7 @@ from inkwise.papers.avola import features
 from inkwise.papers.avola.preprocessing import belong_together, douglas_peucker, radial_distance
 from inkwise.papers.avola.separator import Aggregator, SvmSeparator
 from inkwise.papers.options import Options
+from inkwise.weights import SHIPPED
 
 
 def lines(*rows):
@@ -90,9 +91,46 @@ def test_the_three_rules_of_aggregation(second, times, expected):
     assert belong_together(first, Stroke(np.array(second), t=times)) == expected
 
 
+@pytest.mark.parametrize("times", [None, [0, 0], [0, 90]], ids=["no clock", "stopped", "a clock each"])
+def test_without_a_clock_short_jumps_make_words(times):
+    # The letters are 10 high, so jumps of under 15 join: √(6² + 10²) within a word, √(20² + 10²) between.
+    letters = [Stroke(np.array([(x, 0), (x, 10)]), t=times) for x in (0, 6, 12, 32, 38)]
+    found = Aggregator(pause=500, jump=1.5).update(dict(enumerate(letters)), ())
+    assert [list(word) for word in found] == [[0, 1, 2], [3, 4]]
+
+
+def test_a_long_pause_parts_strokes_however_short_the_jump():
+    first, second = (Stroke(np.array([(x, 0), (x + 5, 0)]), t=[200 * x, 200 * x + 50]) for x in (0, 6))
+    assert not belong_together(first, second, reach=100)
+
+
+def test_an_svm_of_version_1_gets_the_aggregates_that_it_learnt_from(tmp_path):
+    onnx = pytest.importorskip("onnx")
+    model = onnx.load(SHIPPED / "svm-radial-distance.onnx")
+    onnx.helper.set_model_props(model, {"inkwise": '{"version": 1, "C": 1.0, "gamma": 0.5}'})
+    onnx.save(model, tmp_path / "svm-radial-distance.onnx")
+    strokes = {0: Stroke(np.array([(0, 0), (0, 10)])), 1: Stroke(np.array([(3, 10), (6, 0), (9, 10)]))}
+    old, new = (SvmSeparator(Options(), folder).update(strokes, ()) for folder in (tmp_path, None))
+    assert old == SvmSeparator(Options(jump=0)).update(strokes, ())
+    assert old[0] != old[1]
+    assert new[0] == new[1]
+
+
+def test_an_edit_reaches_every_join_that_its_size_tells_on():
+    rng, aggregator, owners = np.random.default_rng(0), Aggregator(500, 1.5), {}
+    strokes = {n: Stroke(rng.normal(size=(2, 2)) * rng.uniform(0, 2) + n) for n in range(90)}
+    for found in aggregator.update(strokes, ()):
+        owners |= {n: list(found) for n in found}
+    for key in rng.permutation(90)[:30].tolist():
+        del strokes[key], owners[key]
+        for found in aggregator.update({}, [key]):
+            owners |= {n: list(found) for n in found}
+        assert owners == {n: list(found) for found in Aggregator(500, 1.5).update(strokes, ()) for n in found}
+
+
 def test_removing_the_middle_of_an_aggregate_parts_its_ends():
     strokes = {n: Stroke(np.array([(20 * n, 0), (20 * n, 9)]), t=[400 * n, 400 * n + 50]) for n in range(3)}
-    aggregator = Aggregator(pause=500)
+    aggregator = Aggregator(pause=500, jump=0)
     assert [list(found) for found in aggregator.update(strokes, ())] == [[0, 1, 2]]
     assert [list(found) for found in aggregator.update({}, [1])] == [[0], [2]]
 

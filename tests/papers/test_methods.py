@@ -28,6 +28,12 @@ def test_every_variant_parts_two_distant_objects_in_any_unit(method, unit):
     assert [group.strokes for group in found] == [(0, 1), (2, 3)]
 
 
+def test_published_has_the_papers_values_and_enclosure():
+    chosen = papers.resolve("published")
+    assert (chosen.k, chosen.beta, chosen.pause) == (15, 0.3, 500)
+    assert chosen.lambda_ > 0
+
+
 def test_options_reach_the_method():
     found = inkwise.analyze(window(0) + window(700), method="proximity", only="drawing", options={"k": 500})
     assert len(found.objects) == 1
@@ -67,7 +73,7 @@ def test_semantic_segments_carry_a_word_and_its_probability():
 @pytest.mark.parametrize(
     ("method", "options", "message"),
     [
-        ("magic", {}, "choose from default, paper, semantic"),
+        ("magic", {}, "choose from default, paper, published"),
         ("megis", {"beta": 1}, "no option 'beta'; choose from k, "),
         ("paper", {"k": -1}, "option k cannot be -1"),
         ("paper", {"k": float("nan")}, "option k cannot be nan"),

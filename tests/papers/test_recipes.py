@@ -5,8 +5,10 @@ import pytest
 
 pytest.importorskip("sklearn")
 
+import inkwise
 from inkwise import weights
 from inkwise.errors import InkError
+from inkwise.evaluation.experiments import tune
 from inkwise.formats.pages import page_to_dict
 from inkwise.ink import Page, Stroke
 from inkwise.papers.options import Options
@@ -68,7 +70,7 @@ def test_all_experiments_run_from_ndjson_and_resume(command, quickdraw, tmp_path
     first, again = command(*line), command(*line, "noise", "kinds")
     assert first.returncode == 0
     assert "| Semantic, index |" in first.stdout
-    assert "| marks | 20 | 0.500 |" in first.stdout
+    assert "| marks | 20 | 0.500 / 0.500 |" in first.stdout
     plots = {file.stem for file in (tmp_path / "out").glob("*.png")}
     assert plots >= {"entropy-index", "strokes", "k", "alpha", "objects", "noise", "queries", "time"}
     assert "Accuracy over noise strokes" in again.stdout
@@ -78,3 +80,38 @@ def test_all_experiments_run_from_ndjson_and_resume(command, quickdraw, tmp_path
 def test_an_experiment_says_what_it_lacks(command, tmp_path):
     assert "needs --quickdraw" in command("experiments", "alpha", "-o", tmp_path).stderr
     assert "choose from entropy" in command("experiments", "beta", "-o", tmp_path).stderr
+
+
+def saved(path, pages):
+    path.write_text("\n".join(json.dumps(page_to_dict(page)) for page in pages))
+    return path
+
+
+def test_tuning_learns_kinds_from_ones_own_pages(tmp_path):
+    pages = [Page(p.strokes, kinds=p.kinds[::-1]) for p in map(page, range(8))]  # scribbles are the drawing
+    tuned = tune([saved(tmp_path / "own.jsonl", pages)], tmp_path / "out", "proximity")
+    before, after = tuned.tables[0].rows["balanced"]
+    assert before < 0.6 < 0.9 < after
+    assert list(inkwise.analyze(pages[1], **tuned.settings).kinds) == pages[1].kinds
+
+
+def test_tuning_finds_objects_by_class_and_says_how_to_use_it(command, tmp_path):
+    # Each pair of posts is an object, though too far apart for the shipped k.
+    posts = [Stroke(np.array([(x, 0), (x, 400)])) for x in (0, 40, 960, 1000)]
+    groups = [
+        {"type": "object", "name": name, "strokes": [n, n + 1]} for n, name in ((0, "gate"), (2, "goal"))
+    ]
+    line = "tune", saved(tmp_path / "own.jsonl", [Page(posts, groups=groups)] * 4), "-o", tmp_path / "out"
+    done = command(*line, "--method", "proximity-corr")
+    assert "| gate (1) | 0.000 | 1.000 |" in done.stdout
+    assert "| goal (1) |" in (tmp_path / "out/report.md").read_text()
+    flags = done.stdout.rpartition("Use it with: ")[2].split()
+    scored = command("evaluate", line[1], "--only", "drawing", "--json", "-j", 1, *flags)
+    assert json.loads(scored.stdout)["pooled"]["exact_objects"] == 1
+    assert "--force" in command(*line).stderr
+
+
+def test_tuning_says_what_it_lacks(command, tmp_path):
+    line = "tune", saved(tmp_path / "bare.jsonl", [Page(page(0).strokes)]), "-o", tmp_path / "out"
+    assert "labelled objects, or both kinds" in command(*line).stderr
+    assert "choose from paper" in command(*line, "--method", "default").stderr

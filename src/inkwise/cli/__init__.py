@@ -13,7 +13,18 @@ import typer
 from inkwise.cli.console import complain
 from inkwise.errors import InkError
 
-COMMANDS = ("analyze", "split", "extract", "find", "draw", "evaluate", "train", "experiments", "example")
+COMMANDS = (
+    "analyze",
+    "split",
+    "extract",
+    "find",
+    "draw",
+    "evaluate",
+    "train",
+    "tune",
+    "experiments",
+    "example",
+)
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False

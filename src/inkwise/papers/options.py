@@ -19,6 +19,7 @@ class Options(msgspec.Struct, frozen=True, rename={"lambda_": "lambda"}):
     simplifier: Simplifier = "radial-distance"
     tolerance: Share | None = None  # of a stroke's diagonal; by default, what suits the simplifier
     pause: Amount = 500  # milliseconds
+    jump: Amount | None = None  # in typical strokes; by default, what the SVM learnt with
     panel: Positive | None = None  # the panel's side in the page's units; by default, fitted to the ink
     k: Amount = 15
     lambda_: Amount = 0
@@ -28,14 +29,17 @@ class Options(msgspec.Struct, frozen=True, rename={"lambda_": "lambda"}):
     threshold: Share = 0.5
 
 
-SEMANTIC = ("paper", "semantic", "semantic-c")  # the methods that ask a knowledge base
+SEMANTIC = ("paper", "published", "semantic", "semantic-c")  # the methods that ask a knowledge base
 
-_EVERYWHERE = ("simplifier", "tolerance", "pause", "panel")
+_EVERYWHERE = ("simplifier", "tolerance", "pause", "jump", "panel")
 _SEMANTIC = {"k": 3, "lambda": 0, "beta": 16, "smoothing": 0.01, "threshold": 0.15}
 
-# Each variant's own parameters, as tuned on the training scenes of FrISS.
+PUBLISHED = {"k": 15, "beta": 0.3}  # the only values that Sun et al. give
+
+# Each variant's own parameters. All but the published ones are tuned on the training scenes of FrISS.
 METHODS: dict[str, dict[str, float]] = {
     "paper": _SEMANTIC,
+    "published": {**PUBLISHED, "lambda": 10, "smoothing": 0.01, "threshold": 0.5},
     "semantic": _SEMANTIC,
     "semantic-c": {"k": 3, "lambda": 0, "beta": 8, "smoothing": 0.001},
     "proximity": {"k": 3, "lambda": 0},

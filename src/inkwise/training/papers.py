@@ -1,13 +1,15 @@
 """The recipes for the SVMs and the forest. They are saved as ONNX, so running them needs no scikit-learn."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper
 from sklearn.ensemble import RandomForestRegressor
@@ -20,7 +22,7 @@ from inkwise.errors import InkError
 from inkwise.formats.output import write_whole
 from inkwise.geometry.arrays import Flags
 from inkwise.ink import Page, Stroke
-from inkwise.papers.avola.separator import Aggregator, describe, svm_name
+from inkwise.papers.avola.separator import JUMP, Aggregator, describe, svm_name
 from inkwise.papers.options import Options, Simplifier
 from inkwise.papers.sun.clues import clues
 from inkwise.papers.sun.scenes import scenes
@@ -43,54 +45,68 @@ class Examples:
     pages: NDArray[np.int64]
 
 
+def by_the_rules(page: Page, options: Options) -> list[list[int]]:
+    """The page's aggregates, as the method finds them."""
+    aggregator = Aggregator(options.pause, _jump(options))
+    return [list(found) for found in aggregator.update(dict(enumerate(page.strokes)), ())]
+
+
 def examples(
-    sets: Sequence[Sequence[Page]], options: Options, count: int | None = None, seed: int = 0
+    sets: Sequence[Sequence[Page]],
+    options: Options,
+    count: int | None = None,
+    seed: int = 0,
+    aggregate: Callable[[Page, Options], list[list[int]]] = by_the_rules,
 ) -> Examples:
-    """All labelled strokes, or about `count` of them, drawn evenly from the sets."""
+    """All labelled pen strokes, or about `count` of them, drawn evenly from the sets and from both kinds."""
     rng = np.random.default_rng(seed)
     aggregates: list[list[Stroke]] = []
     rows = []
     for pages in sets:
-        share = count / len(sets) / max(sum(len(page.strokes) for page in pages), 1) if count else 1
+        totals = Counter(kind for page in pages for kind in page.kinds or () if kind)
+        shares = {kind: count / len(sets) / 2 / total if count else 1 for kind, total in totals.items()}
         for page in pages:
-            kinds, number = page.kinds or [None] * len(page.strokes), rng.integers(2**31)
-            drawn = {key for key in np.flatnonzero(rng.random(len(kinds)) < share).tolist() if kinds[key]}
-            for strokes in (
-                Aggregator(options.pause).update(dict(enumerate(page.strokes)), ()) if drawn else ()
-            ):
-                if keys := sorted(drawn.intersection(strokes)):
+            kinds, number = page.kinds or (), rng.integers(2**31)
+            drawn = {
+                key
+                for key, (kind, luck) in enumerate(zip(kinds, rng.random(len(kinds)), strict=True))
+                if kind and luck < shares[kind] and not page.strokes[key].is_shape
+            }
+            for members in aggregate(page, options) if drawn else ():
+                if keys := sorted(drawn.intersection(members)):
                     rows += [(len(aggregates), kinds[key] == "text", number) for key in keys]
-                    aggregates.append(list(strokes.values()))
+                    aggregates.append([page.strokes[key] for key in members])
     places, is_text, numbers = np.array(rows, np.int64).reshape(-1, 3).T
     return Examples(describe(aggregates, options)[places], is_text == 1, numbers)
 
 
-def fit_svm(known: Examples, columns: slice = slice(None), balanced: bool = False) -> Any:
-    """A scaler and an RBF machine. Unless `balanced`, a quarter of the pages choose C and gamma."""
+def fit_svm(known: Examples, columns: slice = slice(None), search: bool = True) -> Any:
+    """A scaler and an RBF machine in which both kinds weigh the same.
+
+    With `search`, a quarter of the pages choose C and gamma.
+    """
     features, is_text = known.features[:, columns], known.is_text
     if is_text.all() or not is_text.any():
         raise InkError("the SVM needs labelled strokes of both kinds, text and drawing")
 
     def fitted(setting: tuple[float, float], rows: Any) -> Any:
-        machine = SVC(
-            C=setting[0], gamma=setting[1] / features.shape[1], class_weight="balanced" if balanced else None
-        )
+        machine = SVC(C=setting[0], gamma=setting[1] / features.shape[1], class_weight="balanced")
         return make_pipeline(StandardScaler(), machine).fit(features[rows], is_text[rows])
 
     held = known.pages % 4 == 0
     rest = np.flatnonzero(~held)[:: max(1, int((~held).sum()) // SEARCH_EXAMPLES)]
-    best = (3.0, 3.0)
-    if not balanced and held.any() and len(set(is_text[rest])) == 2:
-        grid = product((1.0, 8.0), (0.3, 1.0, 3.0, 9.0))
+    best = (1.0, 1.0)
+    if search and held.any() and len(set(is_text[rest])) == 2:
+        grid = product((1.0, 8.0), (0.3, 1.0, 3.0))
         best = max(grid, key=lambda setting: fitted(setting, rest).score(features[held], is_text[held]))
     return fitted(best, slice(None))
 
 
-def train_svm(sets: Sequence[Iterable[Page]], out: Path, seed: int = 0) -> None:
+def train_svm(sets: Sequence[Iterable[Page]], out: Path, seed: int = 0, rules: Options | None = None) -> None:
     """Writes an SVM for each simplifier. Every set of labelled pages weighs the same."""
     pages = [list(members) for members in sets]
     for simplifier in get_args(Simplifier):
-        options = Options(simplifier=simplifier)
+        options = replace(rules or Options(), simplifier=simplifier)
         known = examples(pages, options, SVM_EXAMPLES, seed)
         scaler, svm = pipeline = fit_svm(known)
         # Platt scaling with no intercept, so that the verdict stays the machine's own.
@@ -110,7 +126,8 @@ def train_svm(sets: Sequence[Iterable[Page]], out: Path, seed: int = 0) -> None:
             helper.make_node("SVMRegressor", ["scaled"], ["margin"], domain=ML, **machine),
             helper.make_node("Sigmoid", ["margin"], ["chance"]),
         ]
-        _save(nodes, svm.n_features_in_, out / f"{svm_name(options)}.onnx", C=svm.C, gamma=svm.gamma)
+        path = out / f"{svm_name(options)}.onnx"
+        _save(nodes, svm.n_features_in_, path, C=svm.C, gamma=svm.gamma, jump=_jump(options))
 
 
 def train_forest(doodles: QuickDraw, out: Path, seed: int = 0, count: int = FOREST_SCENES) -> None:
@@ -152,6 +169,10 @@ def train_forest(doodles: QuickDraw, out: Path, seed: int = 0, count: int = FORE
     }
     node = helper.make_node("TreeEnsembleRegressor", ["features"], ["chance"], domain=ML, **ensemble)
     _save([node], forest.n_features_in_, out / "forest.onnx")
+
+
+def _jump(options: Options) -> float:
+    return JUMP if options.jump is None else options.jump
 
 
 def _save(nodes: list[NodeProto], width: int, path: Path, **facts: float) -> None:

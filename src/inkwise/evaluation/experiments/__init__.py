@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from inkwise.errors import InkError
 from inkwise.evaluation.experiments import avola, sun
 from inkwise.evaluation.experiments.lab import Lab
+from inkwise.evaluation.experiments.own_pages import Tuned, tune
 from inkwise.evaluation.experiments.table import Table
 from inkwise.formats.output import write_whole
 
-__all__ = ["Lab", "run"]
+__all__ = ["Lab", "Tuned", "run", "tune"]
 
 ON_DRAWINGS = {
     experiment.__name__: experiment

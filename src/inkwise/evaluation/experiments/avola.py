@@ -1,10 +1,13 @@
 """Avola et al.'s accuracy: with shipped weights, trained on each set's own pages, and by single features."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import get_args
+from pathlib import Path
+from typing import Any, get_args
 
 import numpy as np
+from msgspec.structs import replace
 
 from inkwise import weights
 from inkwise.evaluation.experiments.lab import Lab
@@ -18,30 +21,43 @@ from inkwise.training.papers import SEARCH_EXAMPLES, SVM_EXAMPLES, examples, fit
 
 
 def kinds(lab: Lab) -> Iterator[Table]:
-    def shipped(test: list[Page], options: Options) -> str:
-        known = examples([test], options)
-        return _scored(weights.load(svm_name(options))(features=known.features)[0][:, 0] > 0.5, known.is_text)
-
-    def own(train: list[Page], test: list[Page]) -> str:
-        known, svm = examples([test], Options()), fit_svm(examples([train], Options(), SVM_EXAMPLES))
+    def own(train: list[Page], test: list[Page], **how: Any) -> str:
+        svm, known = (
+            fit_svm(examples([train], Options(), SVM_EXAMPLES, **how)),
+            examples([test], Options(), **how),
+        )
         return _scored(svm.predict(known.features), known.is_text)
+
+    def shipped(test: list[Page], options: Options) -> str:
+        return _scored(*verdicts(test, options))
 
     rows: dict[str, Sequence[str]] = {}
     for name, (train, test) in lab.sets.items():
         if labels := _labels(test):
             what = f"kinds on {len(test)} pages of {name}"
-            row = [f"{len(labels):,}", f"{np.mean(labels):.3f}"]
+            row = [f"{len(labels):,}", _scored(np.ones(len(labels), np.bool_), np.array(labels))]
             for options in (Options(simplifier=simplifier) for simplifier in get_args(Simplifier)):
                 svm = svm_name(options)
                 row.append(lab.kept(f"{what}: {svm}", [svm], partial(shipped, test, options)))
-            row.append(lab.kept(f"{what}: own", [], partial(own, train, test)) if _has_both(train) else "")
+            trained, ideal = partial(own, train, test), partial(own, train, test, aggregate=_true_groups)
+            row.append(lab.kept(f"{what}: trained", [], trained) if has_both_kinds(train) else "")
+            can_be_ideal = has_both_kinds(train) and _is_grouped(train) and _is_grouped(test)
+            row.append(lab.kept(f"{what}: true groups", [], ideal) if can_be_ideal else "")
             rows[f"{name} (generated)" if test[0].meta.get("writer") == "generated" else name] = row
-    columns = ["strokes", "share of text", "shipped", "shipped, Douglas-Peucker", "own training pages"]
-    yield Table("kinds", "Text or drawing: accuracy / balanced", columns, rows)
+    columns = ["strokes", "always text", "shipped", "shipped, Douglas-Peucker", "trained on the set"]
+    yield Table(
+        "kinds", "Text or drawing: accuracy / balanced", [*columns, "on true words and symbols"], rows
+    )
+
+
+def verdicts(pages: list[Page], options: Options, folder: Path | None = None) -> tuple[Flags, Flags]:
+    """For each labelled stroke, whether the SVM calls it text and whether it is."""
+    svm = weights.load(svm_name(options), folder)
+    known = examples([pages], replace(options, jump=svm.facts.get("jump", 0)))
+    return svm(features=known.features)[0][:, 0] > 0.5, known.is_text
 
 
 def features(lab: Lab) -> Iterator[Table]:
-    """Both kinds weigh the same in training, or a weak feature's SVM would only name the commoner kind."""
     chosen = {name: slice(column, column + 1) for column, name in enumerate(FEATURES)} | {
         "all six": slice(None)
     }
@@ -51,29 +67,50 @@ def features(lab: Lab) -> Iterator[Table]:
             examples([train], Options(), SEARCH_EXAMPLES),
             examples([test], Options(), SVM_EXAMPLES),
         )
-        svms = [(fit_svm(known, columns, balanced=True), columns) for columns in chosen.values()]
-        return [_balanced(svm.predict(unseen.features[:, columns]), unseen.is_text) for svm, columns in svms]
+        svms = [(fit_svm(known, columns, search=False), columns) for columns in chosen.values()]
+        return [balanced(svm.predict(unseen.features[:, columns]), unseen.is_text) for svm, columns in svms]
 
     rows: dict[str, Sequence[float]] = {
         name: lab.kept(f"features on {len(test)} pages of {name}", [], partial(measure, train, test))
         for name, (train, test) in lab.sets.items()
-        if _has_both(train) and _has_both(test)
+        if has_both_kinds(train) and has_both_kinds(test)
     }
     yield Table("features", "Each feature alone: balanced accuracy", list(chosen), rows)
 
 
 def _labels(pages: list[Page]) -> list[bool]:
-    return [kind == "text" for page in pages for kind in page.kinds or () if kind]
+    return [
+        kind == "text"
+        for page in pages
+        for kind, stroke in zip(page.kinds or (), page.strokes, strict=False)
+        if kind and not stroke.is_shape
+    ]
 
 
-def _has_both(pages: list[Page]) -> bool:
+def _true_groups(page: Page, _: Options | None = None) -> list[list[int]]:
+    """Each stroke's smallest true group, or else the stroke alone."""
+    groups = [group["strokes"] for group in page.groups if group["type"] != "figure"]
+    owners = {stroke: tuple(group) for group in sorted(groups, key=len, reverse=True) for stroke in group}
+    members = defaultdict(list)
+    for stroke in range(len(page.strokes)):
+        members[owners.get(stroke, (stroke,))].append(stroke)
+    return list(members.values())
+
+
+def _is_grouped(pages: list[Page]) -> bool:
+    """Whether the labels divide both the text and the drawing."""
+    types = {group["type"] for page in pages for group in page.groups}
+    return "object" in types and not types.isdisjoint(("word", "line", "block"))
+
+
+def has_both_kinds(pages: list[Page]) -> bool:
     return len(set(_labels(pages))) == 2
 
 
-def _balanced(found: Flags, true: Flags) -> float:
+def balanced(found: Flags, true: Flags) -> float:
     return float(np.mean([(found[true == kind] == kind).mean() for kind in np.unique(true)]))
 
 
 def _scored(found: Flags, true: Flags) -> str:
     accuracy = f"{(found == true).mean():.3f}"
-    return f"{accuracy} / {_balanced(found, true):.3f}" if len(np.unique(true)) == 2 else accuracy
+    return f"{accuracy} / {balanced(found, true):.3f}" if len(np.unique(true)) == 2 else accuracy

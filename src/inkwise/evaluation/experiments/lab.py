@@ -80,7 +80,7 @@ class Lab:
 
         def measure() -> float:
             score = Score()
-            for page, result in zip(trials.pages, self._segment(line, trials), strict=True):
+            for page, result in zip(trials.pages, self.segment(line, trials), strict=True):
                 score.add(score_page(page, result))
             return score.measures["exact_objects"]
 
@@ -114,7 +114,8 @@ class Lab:
             sets[case.set][case.page.meta.get("split") != "train"].append(case.page)
         return {name: split for name, split in sets.items() if split[1]}
 
-    def _segment(self, line: Line, trials: Trials) -> Iterable[dict[str, Any]]:
+    def segment(self, line: Line, trials: Trials) -> Iterable[dict[str, Any]]:
+        """A result for each page."""
         if line.method == "default":
             return (analyze(page.strokes, only="drawing").to_dict() for page in trials.pages)
         options, memory = resolve(line.method, line.options), self.memory(line.on_index)

@@ -10,8 +10,8 @@ import numpy as np
 from inkwise.evaluation.experiments.lab import Lab, Line, Trials
 from inkwise.evaluation.experiments.table import Table
 from inkwise.evaluation.experiments.tuning import LADDERS, spelled, tuned
-from inkwise.ink import Page, Points
-from inkwise.papers.options import METHODS, resolve
+from inkwise.ink import Points
+from inkwise.papers.options import METHODS, PUBLISHED, resolve
 from inkwise.papers.sun.entropy import Memory, sketch_entropy, smoothed
 from inkwise.papers.sun.scenes import place, scenes
 from inkwise.papers.sun.segmenter import Variant
@@ -28,11 +28,9 @@ NAMES = {
 MAIN = ("proximity", "semantic-c", "semantic")
 SEMANTIC = MAIN[1:]
 KNOWLEDGE = {"recogniser": False, "index": True}
-PUBLISHED = {"k": 15, "beta": 0.3}
 ALPHA_POINTS = (-0.7, -0.4, -0.3, -0.2, -0.05, 0.1, 0.3, 0.6, 1.0)
 PAIRS = 100
 COST_STROKES = 60
-REAL_TUNING_PAGES = 120
 
 
 def entropy(lab: Lab) -> Iterator[Table]:
@@ -158,16 +156,14 @@ def tuning(lab: Lab) -> Iterator[Table]:
 
 
 def real_scenes(lab: Lab) -> Iterator[Table]:
-    """Every variant on the sets whose name starts with "scenes", tuned on their training pages."""
-    sets = {name: split for name, split in lab.sets.items() if name.startswith("scenes")}
-    tests = [Trials(f"{len(test)} test pages of {name}", test.copy) for name, (_, test) in sets.items()]
-    pages: list[Page] = [page for train, _ in sets.values() for page in train]
-    pages = pages[:: max(1, len(pages) // REAL_TUNING_PAGES)]
-    training = Trials(f"{len(pages)} training pages of {', '.join(sets)}", pages.copy)
-    lines = {
-        name: tuned(lab, Line(m), training) if pages else Line(m, METHODS[m]) for m, name in NAMES.items()
-    }
-    lines |= {f"{NAMES[method]}, as published": _published(lines[NAMES[method]]) for method in MAIN}
+    """Every method as shipped, on the sets whose name starts with "scenes"."""
+    sets = {name: test for name, (_, test) in lab.sets.items() if name.startswith("scenes")}
+    tests = [Trials(f"{len(test)} test pages of {name}", test.copy) for name, test in sets.items()]
+    lines = {method: Line(method, METHODS[method]) for method in (*NAMES, "published")}
+    if lab.index:
+        lines |= {
+            f"{method}, index": Line(method, METHODS[method], True) for method in ("semantic", "published")
+        }
     rows: dict[str, Sequence[str]] = {
         label: [*(f"{lab.exact_objects(line, trials):.3f}" for trials in tests), spelled(line)]
         for label, line in (lines | {"default": Line("default")}).items()

@@ -13,12 +13,16 @@ from inkwise.papers.options import Simplifier
 TOLERANCES: dict[Simplifier, float] = {"radial-distance": 0.01, "douglas-peucker": 0.02}
 
 
-def belong_together(first: Stroke, second: Stroke, pause: float = 500) -> bool:
-    """Whether two consecutive strokes meet any of the three rules of aggregation."""
-    if first.t is not None and second.t is not None:
-        ticks = second.t[-1] > first.t[0]  # some files give every point the same time
-        if ticks and 0 <= second.t[0] - first.t[-1] < pause:
+def belong_together(first: Stroke, second: Stroke, pause: float = 500, reach: float = 0) -> bool:
+    """Whether two consecutive strokes meet any of the three rules of aggregation.
+
+    Without a clock, a pen-up jump of less than `reach` stands in for a short pause.
+    """
+    if (waited := _pause_between(first, second)) is None:
+        if math.dist(first.points[-1], second.points[0]) < reach:
             return True
+    elif waited < pause:
+        return True
     a, b = first.box, second.box
     width, height = min(a[2], b[2]) - max(a[0], b[0]), min(a[3], b[3]) - max(a[1], b[1])
     smaller, larger = sorted((box[2] - box[0]) * (box[3] - box[1]) for box in (a, b))
@@ -29,6 +33,13 @@ def belong_together(first: Stroke, second: Stroke, pause: float = 500) -> bool:
     return smaller >= 0.9 * larger and bool(
         shapely.intersects(shapely.linestrings(first.points), shapely.linestrings(second.points))
     )
+
+
+def _pause_between(first: Stroke, second: Stroke) -> float | None:
+    """None without a common clock: some files give every point the same time, or start each stroke at 0."""
+    if first.t is None or second.t is None or second.t[-1] <= first.t[0] or second.t[0] < first.t[-1]:
+        return None
+    return float(second.t[0] - first.t[-1])
 
 
 def simplify(stroke: Stroke, simplifier: Simplifier, tolerance: float | None = None) -> Points:

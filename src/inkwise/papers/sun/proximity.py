@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inkwise.graph.clustering import parts_of
 from inkwise.papers.sun.sketch import PANEL, Keys, Sketch
@@ -50,8 +51,6 @@ def internal_difference(sketch: Sketch, keys: Keys) -> float:
 
 def normalized_cut(sketch: Sketch, keys: Iterable[int], sigma: float) -> list[Keys]:
     """Shi and Malik's cut on affinities exp(-(d / sigma)²), into a segment for each eigenvalue over 0.7."""
-    from scipy.linalg import eigh, qr
-
     segments = []
     # Strokes over 3 sigma apart have next to no affinity, so each island is a small problem of its own.
     for island in _grow(sketch, keys, lambda _a, _b, distance: distance <= 3 * sigma):
@@ -62,12 +61,21 @@ def normalized_cut(sketch: Sketch, keys: Iterable[int], sigma: float) -> list[Ke
                 -((distance / sigma) ** 2)
             )
         scale = affinity.sum(axis=1) ** -0.5
-        vectors = eigh(affinity * scale * scale[:, None], subset_by_value=(LEAST_EIGENVALUE, np.inf))[1]
-        # Pivoted QR picks one stroke for each segment, without the random starts of k-means.
-        pivots = qr(vectors.T, mode="r", pivoting=True)[1][: vectors.shape[1]]
-        left, _, right = np.linalg.svd(vectors[pivots].T)
+        values, vectors = np.linalg.eigh(affinity * scale * scale[:, None])
+        vectors = vectors[:, values > LEAST_EIGENVALUE]
+        left, _, right = np.linalg.svd(vectors[_pivots(vectors)].T)
         segments += parts_of(np.array(list(places)), np.abs(vectors @ left @ right).argmax(axis=1))
     return segments
+
+
+def _pivots(vectors: NDArray[np.float64]) -> list[int]:
+    """The rows that pivoted QR picks: one stroke for each segment, without the random starts of k-means."""
+    rest, pivots = vectors.copy(), []
+    for _ in range(vectors.shape[1]):
+        pivots.append(int(np.vecdot(rest, rest).argmax()))
+        row = rest[pivots[-1]]
+        rest -= np.outer(rest @ row, row / (row @ row))
+    return pivots
 
 
 def _grow(

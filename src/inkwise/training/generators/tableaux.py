@@ -30,7 +30,9 @@ def tableau(pen: Pen, doodles: QuickDraw) -> Sketch:
     stage = _Stage(pen, doodles)
     count = pen.pick((1, 1, 2, 2, 3, 3, 4))
     for _ in range(count):
-        episode = pen.pick((stage.furniture,) * 3 + (stage.somebody,) * 2 + (stage.anything,) * 4 + (stage.row,))
+        episode = pen.pick(
+            (stage.furniture,) * 3 + (stage.somebody,) * 2 + (stage.anything,) * 4 + (stage.row,)
+        )
         episode(pen.spread(0.55, 1.1) / count**0.5)
     if pen.chance(0.35):
         stage.row(pen.spread(0.18, 0.45))
@@ -78,7 +80,9 @@ class _Stage:
         if pen.chance(0.3):
             low, high = self.things[host].take([0]).bounds()  # the head
             hat = self._small(pen.pick(WORN)) if pen.chance(0.7) else plain(pen)
-            hat = hat.moved((0, 0), np.diag([1, pen.between(0.5, 1)]) * (high - low)[0] * pen.between(0.9, 1.7))
+            hat = hat.moved(
+                (0, 0), np.diag([1, pen.between(0.5, 1)]) * (high - low)[0] * pen.between(0.9, 1.7)
+            )
             self._add(hat.placed(((low[0] + high[0]) / 2, low[1]), (0.5, pen.between(0.5, 1))))
         self._furnish(host, pen.pick((0, 1, 1, 1, 2)), (self._held,), 0.13, 0.5)
 
@@ -128,12 +132,16 @@ class _Stage:
             back = Sketch.drawing(walls, Role.THING)
         elif style == 1:
             edge, step = ground(pen, width).lines[0], pen.between(0.04, 0.12)
-            ripples = [edge[pen.count(0, 25) : pen.count(60, 90)] + DOWN * step * n for n in range(pen.count(2, 5))]
+            ripples = [
+                edge[pen.count(0, 25) : pen.count(60, 90)] + DOWN * step * n for n in range(pen.count(2, 5))
+            ]
             back = Sketch.drawing([pen.wobble(line, 0.008) for line in ripples], Role.THING)
         else:
             back = ground(pen, width)
         if style:
-            back = back.placed(((low[0] + high[0]) / 2, high[1] - pen.pick((0, 0, 0.2, 0.7)) * pen.rng.random()), (0.5, 0))
+            back = back.placed(
+                ((low[0] + high[0]) / 2, high[1] - pen.pick((0, 0, 0.2, 0.7)) * pen.rng.random()), (0.5, 0)
+            )
         if pen.chance(0.6):
             self.things.insert(0, back)
         else:
@@ -144,7 +152,9 @@ class _Stage:
         name = name or (None if pen.chance(0.3) else pen.pick(pen.pick((self._staples, self._others))))
         thing = max((doodle(pen, self._doodles, name) for _ in range(pen.pick((1, 2, 3)))), key=len)
         lines = laboured(pen, thing.lines) if pen.chance(0.25) else thing.lines
-        return Sketch.drawing(_detailed(pen, lines) if pen.chance(0.3) else lines, Role.THING, thing.labels[0, Column.NAME])
+        return Sketch.drawing(
+            _detailed(pen, lines) if pen.chance(0.3) else lines, Role.THING, thing.labels[0, Column.NAME]
+        )
 
     def _small(self, name: str | None) -> Sketch:
         """Small things get little detail."""
@@ -167,17 +177,28 @@ class _Stage:
 
         def again() -> Sketch:
             matrix = rotation(pen.rng.normal(0, 0.12)) * np.exp(pen.rng.normal(0, 0.15, 2))
-            return Sketch([pen.wobble(line, 0.03) @ matrix for line in lines], model.labels).united(Column.OBJECT)
+            return Sketch([pen.wobble(line, 0.03) @ matrix for line in lines], model.labels).united(
+                Column.OBJECT
+            )
 
         return again
 
     def _furnish(
-        self, host: int, count: int, ways: tuple[Callable[[Sketch, int], Sketch], ...], least: float, most: float
+        self,
+        host: int,
+        count: int,
+        ways: tuple[Callable[[Sketch, int], Sketch], ...],
+        least: float,
+        most: float,
     ) -> None:
         pen = self._pen
         for number in range(count):
             if not number or pen.chance(0.6):
-                make, way, size = self._maker(), pen.pick(ways), _size(self.things[host]) * pen.spread(least, most)
+                make, way, size = (
+                    self._maker(),
+                    pen.pick(ways),
+                    _size(self.things[host]) * pen.spread(least, most),
+                )
             added = self._add(way(make().moved((0, 0), size), host))
             if pen.chance(0.15) and size > 0.12:  # a plate on a table, and food on the plate
                 inner = pen.pick((self._in, self._on, self._behind))
@@ -199,7 +220,9 @@ class _Stage:
         if self.things:
             low, high = Sketch.join(self.things).bounds()
             angle = pen.between(0, 6.3) if pen.chance(0.4) else pen.pick((0, np.pi, np.pi))
-            thing = thing.placed((pen.between(low[0], high[0]), high[1] - abs(pen.rng.normal(0, 0.15))), (0.5, 1))
+            thing = thing.placed(
+                (pen.between(low[0], high[0]), high[1] - abs(pen.rng.normal(0, 0.15))), (0.5, 1)
+            )
             thing = self._slid(thing, heading(angle), pen.pick((0, 0.03, 0.1, 0.3)) * pen.rng.random())
         return self._add(thing)
 
@@ -248,7 +271,9 @@ class _Stage:
 
         def tried(_: int) -> Sketch:
             at = low + (high - low) * (pen.between(0.15, 0.85), pen.between(0, 0.2))
-            return thing.moved((0, 0), rotation(pen.rng.normal(0, 0.2))).placed(at, (0.5, pen.between(0.55, 0.9)))
+            return thing.moved((0, 0), rotation(pen.rng.normal(0, 0.2))).placed(
+                at, (0.5, pen.between(0.55, 0.9))
+            )
 
         return _hidden(self._clear(tried, host, 3), shapely.convex_hull(self._inks[host]))
 
@@ -273,7 +298,9 @@ def _size(thing: Sketch) -> float:
 
 
 def _ink(thing: Sketch) -> Any:
-    lines = [line[:: len(line) // 24 + 1] if len(line) > 1 else line.repeat(2, axis=0) for line in thing.lines]
+    lines = [
+        line[:: len(line) // 24 + 1] if len(line) > 1 else line.repeat(2, axis=0) for line in thing.lines
+    ]
     starts = offsets([len(line) for line in lines])
     parts = shapely.linestrings(np.concatenate(lines), indices=np.arange(len(lines)).repeat(np.diff(starts)))
     return shapely.multilinestrings(parts)
@@ -354,7 +381,7 @@ def _detailed(pen: Pen, lines: list[Points]) -> list[Points]:
 
 
 def _loosened(pen: Pen, sketch: Sketch) -> Sketch:
-    """Each stroke a little off and more or less rounded, so that a doodle's style does not mark its strokes."""
+    """Each stroke a little off and more or less rounded, so that style does not give its doodle away."""
     dense = resample_all(sketch.lines, 64)
     for _ in range(2):
         rounded = pen.rng.random((len(dense), 1, 1)) < 0.4
