@@ -20,6 +20,12 @@ def shared():
     return SHARED
 
 
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    """No test sees the user's cache, or another test's."""
+    monkeypatch.setenv("INKWISE_CACHE", str(tmp_path_factory.mktemp("cache") / "inkwise"))
+
+
 @pytest.fixture
 def command(capsys):
     """Runs `inkwise ARGUMENTS` in this process, for its returncode, stdout and stderr."""

@@ -64,8 +64,7 @@ def test_extract_takes_a_folder_goes_on_past_a_bad_file_and_passes_over_its_own_
     entry = json.loads(listed)[0]
     assert len(read(folder / "out" / entry["file"]).pages[0].strokes) == len(entry["strokes"])
     (folder / "bad.xopp").unlink()
-    assert command(*arguments).returncode == 1
-    assert command(*arguments, "--force").returncode == 0
+    assert command(*arguments).returncode == 0
     assert (folder / "out" / "index.json").read_text() == listed
 
 

@@ -2,6 +2,7 @@ from io import BytesIO
 
 import numpy as np
 import pytest
+import shapely
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from lxml import etree, html
@@ -12,6 +13,8 @@ from inkwise.analysis import Analysis, Group
 from inkwise.errors import InkError
 from inkwise.ink import Page, Stroke
 from inkwise.render.overview import OBJECT_COLOURS, TEXT_COLOUR
+from inkwise.render.picture import Rectangle
+from inkwise.render.summary import contents
 
 HOSTILE = '</title></svg><script>alert("x")</script>&\x00\udcff'
 
@@ -54,7 +57,7 @@ def test_names_from_a_file_stay_text():
     assert not list(root.iter("{*}script"))
     assert "<script>" in "".join(root.itertext())
     report = html.fromstring(render.to_html([analysis(HOSTILE, HOSTILE)]).encode())
-    assert not report.xpath("//script")
+    assert ["alert" in script.text for script in report.xpath("//script")] == [False]
     assert "<script>" in report.xpath("//h2")[0].text
 
 
@@ -110,3 +113,66 @@ def test_any_ink_shows_in_a_picture_of_bounded_size(lines):
     image = pixels(render.encode(picture, ".png"))
     assert image.shape[0] * image.shape[1] < 14e6
     assert (image.min() < 200) == bool(lines)
+
+
+def on_paper(paper, inks):
+    strokes = [Stroke([(0, 30 * n), (300, 30 * n)], width=3, colour=colour) for n, colour in enumerate(inks)]
+    figure = Group("figure", tuple(range(len(inks))), ink.union_box(stroke.box for stroke in strokes))
+    return Analysis(Page(strokes, paper=paper), ["text"] * len(inks), [1] * len(inks), [figure])
+
+
+@pytest.mark.parametrize("paper", ["#101820", "#808080", "#fff8dc", None])
+def test_every_stroke_shows_on_the_pages_own_paper(paper):
+    result = on_paper(paper, ["#ff0000", "#ff0000", "#ffffff", "#000000", None, paper])
+    crop = render.crop(result.page.strokes, paper=render.paper_of(result.page))
+    for picture in (crop, render.picture_of(result)):
+        image = pixels(render.encode(picture, ".png")).astype(int)
+        assert tuple(image[0, 0]) == ImageColor.getrgb(paper or "#ffffff")
+        for stroke in result.page.strokes:
+            x, y = picture.frame.apply(stroke.points.mean(axis=0)).astype(int)
+            assert np.abs(image[y - 1 : y + 2, x] - image[0, 0]).max() > 50
+
+
+@pytest.mark.parametrize("names", [("дом", "кот"), ("猫", "犬"), ("بيت", "قمر"), ("घर", "जल"), ("é", "ü")])
+def test_names_in_any_script_show_in_png(names):
+    # Letters that a font lacks would all be the same box.
+    assert render.to_png(analysis(names[0])) != render.to_png(analysis(names[1]))
+
+
+def notes():
+    """Rows of writing: an underlined heading and formulas, above a table of four rules."""
+    strokes = [Stroke([(x, y), (x + 8, y + 12)]) for y in range(0, 100, 20) for x in range(0, 400, 10)]
+    strokes += [Stroke([(0, y), (400, y)]) for y in (15, 150, 180, 210, 240)]
+
+    def group(group_type, members, **fields):
+        return Group(group_type, tuple(members), ink.union_box(strokes[n].box for n in members), **fields)
+
+    roles = ("heading", "formula", "formula", None, None)
+    groups = [
+        group("line", range(40 * n, 40 * n + 40), role=role, text=None if role == "formula" else f"Café {n}")
+        for n, role in enumerate(roles)
+    ]
+    groups.append(group("object", [200], category="mark", name="underline", confidence=1))
+    groups += [group("object", [n], category="shape", name="line", confidence=1) for n in range(201, 205)]
+    groups.append(group("figure", range(201, 205), name="table", confidence=0.9, rows=3, columns=2))
+    return Analysis(Page(strokes, "notes.xopp"), ["text"] * 200 + ["drawing"] * 5, [1] * 205, groups)
+
+
+def test_a_page_of_notes_leads_with_figures_and_marks():
+    assert contents(notes().to_dict()) == [
+        "figures: table of 3 by 2",
+        "marks: underline",
+        "handwriting: 200 strokes in 0 words, 5 lines, 0 blocks (1 heading, 2 formulas)",
+        "drawing: 5 strokes in 5 objects, 1 figure",
+    ]
+    texts = [text.text for text in etree.fromstring(render.to_svg(notes())).iter("{*}text")]
+    assert [text for text in texts if text != "underline"] == ["table of 3 by 2", "heading", "formula"]
+
+
+@pytest.mark.parametrize("result", [notes(), analysis()])
+def test_no_tag_covers_ink(result):
+    picture = render.picture_of(result)
+    tags = [shapely.box(*item.box) for item in picture.items[-1].items if isinstance(item, Rectangle)]
+    lines = shapely.MultiLineString(picture.frame.lines(result.page.strokes))
+    assert tags
+    assert not shapely.intersects(tags, lines).any()

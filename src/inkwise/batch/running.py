@@ -1,11 +1,12 @@
 """Working through many files, on any `concurrent.futures` executor."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Generic, TypeVar
+from functools import partial, reduce
+from typing import Generic, Protocol, TypeVar
 
 from inkwise.batch.sources import Source
 from inkwise.errors import InkError
@@ -30,6 +31,24 @@ class Outcome(Generic[Value]):
     value: Value | None = None
     error: str | None = None
 
+    @property
+    def passed_over(self) -> str | None:
+        """One line on the damaged parts of a file whose other parts were read."""
+        return self.source.notes.passed_over and f"{self.source.path}: {self.source.notes.passed_over}"
+
+
+class Runner(Protocol):
+    """Gives each file to `job`, whole or in parts that `join` unites, and yields one outcome a file."""
+
+    def __call__(
+        self, job: Callable[[Source], Value], files: Sequence[Source], join: Callable[[Value, Value], Value]
+    ) -> Iterator[Outcome[Value]]: ...
+
+
+def run_on(executor: Executor | None, in_flight: int = IN_FLIGHT) -> Runner:
+    """A runner whose workers read whole files themselves."""
+    return lambda job, files, join: run(job, files, executor, in_flight)
+
 
 def run(
     job: Callable[[Source], Value],
@@ -39,6 +58,38 @@ def run(
 ) -> Iterator[Outcome[Value]]:
     """Gives each file to `job`, and yields the outcomes in order."""
     return ordered_map(partial(_attempt, job), files, executor, in_flight)
+
+
+def with_largest_in_parts(files: Sequence[Source]) -> list[Source]:
+    """A file that is most of the work would leave cores idle, so it is read here and shared by pages."""
+    tasks = list(files)
+    sizes = Counter[int]()
+    for place, source in enumerate(files):
+        with suppress(OSError):
+            sizes[place] = source.path.stat().st_size
+    for place, size in sizes.most_common(1):
+        if 2 * size > sizes.total():
+            with suppress(Exception):  # the job will meet the same fault, and report it
+                parts = list(bundles(files[place].pages(), lambda page: page)) or [[]]
+                tasks[place : place + 1] = [replace(files[place], part=part) for part in parts]
+    return tasks
+
+
+def joined(
+    outcomes: Iterable[Outcome[Value]], tasks: Sequence[Source], join: Callable[[Value, Value], Value]
+) -> Iterator[Outcome[Value]]:
+    """One outcome a file, from those of its parts. A file fails if any part does."""
+    expected = Counter(task.path for task in tasks)
+    parts: list[Outcome[Value]] = []
+    for outcome in outcomes:
+        parts.append(outcome)
+        if len(parts) == expected[outcome.source.path]:
+            values = [part.value for part in parts if part.value is not None]
+            if len(values) == len(parts):
+                yield Outcome(outcome.source, reduce(join, values))
+            else:
+                yield next(part for part in parts if part.value is None)
+            parts.clear()
 
 
 def ordered_map(

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
@@ -12,6 +12,14 @@ from inkwise.ink import Page
 LONGEST_NAME = 255  # bytes, on the usual file systems
 
 
+@dataclass(slots=True)
+class ReadingNotes:
+    """What is known of a file once it has been read."""
+
+    page_count: int = 0
+    passed_over: str | None = None  # one line on its damaged parts
+
+
 @dataclass(frozen=True, slots=True)
 class Source:
     path: Path
@@ -19,9 +27,14 @@ class Source:
     is_named: bool = True  # rather than met in a folder
     part: Sequence[Page] | None = None  # if this stands for only some of the file's pages, read already
     title: str | None = None  # of a notebook whose file is named by an id
+    notes: ReadingNotes = field(default_factory=ReadingNotes, compare=False)
 
     def pages(self) -> Sequence[Page]:
-        return inkwise.read(self.path).pages if self.part is None else self.part
+        if self.part is not None:
+            return self.part
+        document = inkwise.read(self.path)
+        self.notes.page_count, self.notes.passed_over = len(document.pages), document.passed_over
+        return document.pages
 
     def output_name(self, page: int | None, ending: str) -> Path:
         """A relative name for something made from this file, such as week1/notes.xopp-p3.png."""

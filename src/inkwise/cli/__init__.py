@@ -18,6 +18,7 @@ COMMANDS = (
     "split",
     "extract",
     "find",
+    "cache",
     "draw",
     "evaluate",
     "train",

@@ -2,6 +2,7 @@
 
 import json
 import operator
+import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,23 +13,20 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from inkwise.cli import options
+from inkwise.cli.cache import NoCache
 from inkwise.cli.console import note, printable
-from inkwise.errors import InkError
-from inkwise.render.summary import contents, counted
 
 if TYPE_CHECKING:
     from inkwise.analysis import Analysis
-    from inkwise.batch import Source
-    from inkwise.settings import Settings
-
-PER_PAGE, PER_FILE, JOINED = (".svg", ".png"), (".inkml", ".xopp"), (".html", ".jsonl")
+    from inkwise.batch import Cache, Source
+    from inkwise.batch.exports import Export
+    from inkwise.formats.output import Outputs
 
 
 @dataclass(frozen=True, slots=True)
 class _Analysed:
-    page: int | None  # or the whole file
     report: str  # for standard output
-    output: bytes
+    files: dict[Path, bytes]
 
 
 _Files = Iterable[tuple["Source", list[_Analysed]]]
@@ -54,71 +52,58 @@ def analyze(
     index: options.Index = None,
     weights: options.Weights = None,
     jobs: options.Jobs = None,
+    no_cache: NoCache = False,
 ) -> None:
     """Sort ink into handwriting and named objects."""
-    from inkwise.batch import find_files
+    from inkwise.batch import Cache, find_files
+    from inkwise.batch.exports import ENDINGS, Export
     from inkwise.cli.progress import each_file
-    from inkwise.formats.output import refuse_existing, write_whole
+    from inkwise.formats.output import Outputs
 
-    ending = options.ending(out, PER_PAGE + JOINED + PER_FILE) if out else None
-    sources = find_files(paths)
+    sources, export = find_files(paths), None
     if out:
-        if ending != ".jsonl" and out.exists() and any(s.path.resolve() == out.resolve() for s in sources):
-            raise InkError(
-                f"{out}: is an input, and would lose all but its ink; `inkwise split` keeps the rest"
-            )
-        refuse_existing(out, force)
-        # What an earlier run wrote may lie in a folder that is being searched.
-        ours = {out.resolve()}
-        if ending in PER_FILE:
-            ours |= {_name_in_folder(out, source, None).resolve() for source in sources}
-        sources = [source for source in sources if source.is_named or source.path.resolve() not in ours]
-    settings = options.settings(method, only, option, index, weights)
-    job = partial(_analyse, settings=settings, as_json=as_json, ending=ending)
-    files = each_file(job, sources, jobs, None if ending in PER_FILE else operator.iadd)
+        options.ending(out, ENDINGS)
+        export = Export(out, is_of_one_file=len(paths) == 1 and not os.path.isdir(paths[0]))  # noqa: PTH112
+        sources = export.without_earlier_output(sources)
+    outputs = Outputs((source.path for source in sources), force)
+    if out:
+        outputs.check(out)
+    cache = Cache(options.settings(method, only, option, index, weights), not no_cache)
+    job = partial(_analyse, cache=cache, as_json=as_json, export=export)
+    files = each_file(job, sources, jobs, None if export and export.is_per_file else operator.iadd)
     printed = _printed(files, as_json)
-    if not out:
+    if not export:
         deque(printed, maxlen=0)
-    elif ending in JOINED:
-        write_whole(out, _joined(printed, ending), force)
+    elif export.is_joined:
+        pieces = (part.files[export.out] for _, parts in printed for part in parts)
+        outputs.write(export.out, export.joined(pieces))
         note(f"Wrote {out}")
     else:
-        note(f"Wrote {_write_apart(printed, out, len(paths) == 1 and not paths[0].is_dir(), force)}")
+        note(f"Wrote {_write_apart(printed, export, outputs)}")
+    cache.tidy()
     files.finish()
 
 
-def _analyse(source: "Source", settings: "Settings", as_json: bool, ending: str | None) -> list[_Analysed]:
-    import inkwise
-    from inkwise.formats import export
-
-    analyses = (inkwise.analyze(page, **settings) for page in source.pages())
-    if ending in PER_FILE:
-        whole = list(analyses)
-        report = "".join(_report(analysis, as_json) for analysis in whole)
-        return [_Analysed(None, report, export(whole, ending))]
-    return [_Analysed(a.page.number, _report(a, as_json), _encode(a, ending)) for a in analyses]
+def _analyse(source: "Source", cache: "Cache", as_json: bool, export: "Export | None") -> list[_Analysed]:
+    report = partial(_report, title=source.title, as_json=as_json)
+    if export and export.is_per_file:
+        analyses = list(cache.analyses(source))
+        return [_Analysed("".join(map(report, analyses)), export.of_file(source, analyses))]
+    return [_Analysed(report(a), export.of_page(source, a) if export else {}) for a in cache.analyses(source)]
 
 
-def _report(analysis: "Analysis", as_json: bool) -> str:
+def _report(analysis: "Analysis", title: str | None, as_json: bool) -> str:
+    from inkwise.render.summary import contents, place
+
     result = analysis.to_dict()
     if as_json:
-        return f"{json.dumps(result)}\n"
-    lines = [f"{result['source']}, page {result['page']}", *(f"  {line}" for line in contents(result))]
+        return f"{json.dumps(result | {'title': title} if title else result)}\n"
+    lines = [place(result["source"], result["page"], title), *(f"  {line}" for line in contents(result))]
+    lines += (f"  | {line.text}" for line in analysis.lines if line.text)
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
-def _encode(analysis: "Analysis", ending: str | None) -> bytes:
-    if not ending:
-        return b""
-    from inkwise.formats import export
-    from inkwise.render import encode, overview, report
-
-    if ending in PER_PAGE:
-        return encode(overview(analysis.page.strokes, analysis.to_dict()), ending)
-    return report.section(analysis).encode() if ending == ".html" else export([analysis], ending)
-
-
-def _printed(files: _Files, as_json: bool) -> _Files:
+def _printed(files: _Files, as_json: bool) -> Iterator[tuple["Source", list[_Analysed]]]:
     for source, parts in files:
         report = "".join(part.report for part in parts)
         print(
@@ -127,30 +112,13 @@ def _printed(files: _Files, as_json: bool) -> _Files:
         yield source, parts
 
 
-def _joined(files: _Files, ending: str) -> Iterator[bytes]:
-    from inkwise.render import report
-
-    head, tail = (report.HEAD, report.TAIL) if ending == ".html" else ("", "")
-    yield head.encode()
-    yield from (part.output for _, parts in files for part in parts)
-    yield tail.encode()
-
-
-def _write_apart(files: _Files, out: Path, is_one_file: bool, force: bool) -> str:
+def _write_apart(files: _Files, export: "Export", outputs: "Outputs") -> str:
     """Writes each file's outputs, if none is in the way, and says where they went."""
-    from inkwise.formats.output import refuse_existing, write_whole
+    from inkwise.render.summary import counted
 
     count, is_single = 0, False
-    for source, parts in files:
-        is_single = is_one_file and len(parts) == 1
-        names = [out] if is_single else [_name_in_folder(out, source, part.page) for part in parts]
-        for name in names:
-            refuse_existing(name, force)
-        for name, part in zip(names, parts, strict=True):
-            write_whole(name, part.output, force)
-        count += len(parts)
-    return str(out) if is_single else f"{counted(count, 'file')} in {out.with_suffix('')}"
-
-
-def _name_in_folder(out: Path, source: "Source", page: int | None) -> Path:
-    return out.with_suffix("") / source.output_name(page, out.suffix)
+    for _, parts in files:
+        named = {name: data for part in parts for name, data in part.files.items()}
+        outputs.write_all(named)
+        count, is_single = count + len(named), export.out in named
+    return str(export.out) if is_single else f"{counted(count, 'file')} in {export.folder}"

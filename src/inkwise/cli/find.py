@@ -56,18 +56,20 @@ def find(
     from inkwise import render
     from inkwise.batch import find_files
     from inkwise.cli.progress import each_file
-    from inkwise.formats.output import refuse_existing, write_whole
+    from inkwise.formats.output import Outputs
     from inkwise.knowledge.vocabulary import known_names
     from inkwise.search.names import known_name
 
+    sources = find_files(paths)
+    outputs = Outputs((source.path for source in sources), force)
     if out:
         options.ending(out, render.SUFFIXES)
-        refuse_existing(out, force)
+        outputs.check(out)
     settings = options.settings(method, only, option, index, weights)
     word = known_name(word, known_names(index, weights))
     tiles = SHEET_TILES if out else 0
     job = partial(_search, word=word, least=least, settings=settings, tiles=tiles)
-    files = each_file(job, find_files(paths), jobs, operator.iadd)
+    files = each_file(job, sources, jobs, operator.iadd)
     found: list[dict[str, Any]] = []
     best: list[_Hit] = []
     for _, hits in files:
@@ -86,7 +88,7 @@ def find(
             for hit in best
             if hit.tile
         ]
-        write_whole(out, render.encode(render.sheet(captioned), out.suffix), force)
+        outputs.write(out, render.encode(render.sheet(captioned), out.suffix))
         note(f"Wrote {out}")
     files.finish()
 

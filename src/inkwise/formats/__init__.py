@@ -1,5 +1,6 @@
 """Reads ink from apps' files, and gives results back in them. Every fault is a one-line InkError."""
 
+import gzip
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,13 +8,16 @@ from pathlib import Path
 from inkwise.analysis import Analysis
 from inkwise.errors import InkError
 from inkwise.formats.faults import NotInk, place
-from inkwise.formats.source import Source
+from inkwise.formats.source import GZIP, Source
 from inkwise.formats.table import ENDINGS, EXPORTERS, SHARED_ENDINGS, detect, read_pages
 from inkwise.ink import Document
 
 __all__ = ["EXPORT_ENDINGS", "NotInk", "export", "is_notes_file", "read", "read_bytes"]
 
 EXPORT_ENDINGS = tuple(EXPORTERS)
+
+_HEAD = 4096  # bytes that are enough to rule most other files out
+_LEFTOVERS = ("~", ".bak", ".old", ".orig", ".tmp", ".part", ".crdownload")
 
 
 def read(path: str | os.PathLike[str]) -> Document:
@@ -36,14 +40,41 @@ def export(analyses: Sequence[Analysis], suffix: str) -> bytes:
 
 
 def is_notes_file(path: str | os.PathLike[str]) -> bool:
-    """Whether a folder walk should try this file, by its name. Reading it may still raise NotInk."""
+    """Whether a folder walk should try this file. Reading it may still raise NotInk."""
     path = Path(path)
     name = path.name.lower()
     is_side_file = name.startswith((".", "~$")) or ".autosave." in name or ".bg." in name
     # A reMarkable backup keeps a notebook's pages and background beside its index, which stands for them all.
     owner = path.parent if name.endswith((".rm", "-metadata.json")) else path.with_suffix("")
     is_part = not name.endswith(".content") and Path(f"{owner}.content").exists()
-    return name.endswith(ENDINGS + SHARED_ENDINGS) and not is_side_file and not is_part
+    if is_side_file or is_part or name.endswith(_LEFTOVERS):
+        return False
+    return name.endswith(ENDINGS + SHARED_ENDINGS) or _is_ink_by_content(path)
+
+
+def _is_ink_by_content(path: Path) -> bool:
+    """For a file whose name promises nothing, and whose faults are therefore not worth a word."""
+    try:
+        with place(path.name):
+            if not (path.is_file() and _may_start_ink(path)):
+                return False
+            source = Source.open(path)
+            format = detect(source)
+            # A format with no ending of its own is told by weak signs, as CSV is by an "x, y".
+            return bool(format.endings or read_pages(source, format))
+    except InkError:
+        return False
+
+
+def _may_start_ink(path: Path) -> bool:
+    with path.open("rb") as file:
+        head = (gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP) else file).read(_HEAD)
+    try:
+        with place(path.name):
+            detect(Source(head, path.name))
+    except InkError as error:
+        return not isinstance(error, NotInk)  # any other fault may only be the cut
+    return True
 
 
 def _document(source: Source) -> Document:

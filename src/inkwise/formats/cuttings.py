@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from inkwise import render
-from inkwise.analysis import Analysis, Group
+from inkwise.analysis import JSON_NAMES, LINK_FIELDS, Analysis, Group
 from inkwise.formats.pages import page_to_dict
 from inkwise.formats.source import encode_json
 from inkwise.ink import Box, Page, Picture, TypedText, union_box
+from inkwise.render.picture import Layer
 
-_GROUP_INDICES = ("parent", "from", "to")  # which mean nothing without the page's other groups
+_GROUP_INDICES = ("parent", *(JSON_NAMES[name] for name in LINK_FIELDS))  # meaningless out of the page
 _LINE_HEIGHT = 96  # pixels of ink, from which recognisers scale down
 _LONGEST_LINE = 8000  # pixels
 
@@ -25,6 +26,7 @@ class Cutting:
 def cuttings(analysis: Analysis, group_type: str, ending: str) -> Iterator[Cutting]:
     """Each group of one type, in the analysis's order: as a picture or, for `.json`, as a page of strokes."""
     page, words = analysis.page, defaultdict(list)
+    lines = [line for line in analysis.lines if line.text]
     for word in analysis.words:
         words[word.parent].append(word)
     for index, group in enumerate(analysis.groups):
@@ -33,22 +35,38 @@ def cuttings(analysis: Analysis, group_type: str, ending: str) -> Iterator[Cutti
         entry: dict[str, Any] = {"source": page.source, "page": page.number}
         entry |= {key: value for key, value in group.to_dict().items() if key not in _GROUP_INDICES}
         if group.type == "line":
-            entry["words"] = [{"box": word.box, "strokes": word.strokes} for word in words[index]]
+            entry["words"] = [{"box": w.box, "strokes": w.strokes, **_text(w)} for w in words[index]]
+        elif group.type == "figure" and (text := _text_in(group, lines)):
+            entry["text"] = text
         if ending == ".json":
             yield Cutting(_as_strokes(page, group, words[index]), entry)
             continue
         picture = _picture(page, group)
+        if entry.get("text"):
+            picture = replace(picture, items=[Layer(picture.items, title=entry["text"])])
         for fields in entry.get("words", ()):
             corners = picture.frame.apply([fields["box"][:2], fields["box"][2:]])
             fields["pixels"] = corners.round(1).ravel().tolist()
         yield Cutting(render.encode(picture, ending), entry | {"size": picture.frame.size})
 
 
+def _text(group: Group[int]) -> dict[str, Any]:
+    return {"text": group.text, "confidence": group.confidence} if group.text else {}
+
+
+def _text_in(figure: Group[int], lines: list[Group[int]]) -> str:
+    members = set(figure.strokes)
+    return "\n".join(str(line.text) for line in lines if line.strokes[0] in members)
+
+
 def _as_strokes(page: Page, group: Group[int], words: list[Group[int]]) -> bytes:
     numbers = {old: new for new, old in enumerate(group.strokes)}
     groups = [
-        {"type": "word", "strokes": [numbers[n] for n in word.strokes], "box": word.box} for word in words
+        {"type": "word", "strokes": [numbers[n] for n in word.strokes], "box": word.box, **_text(word)}
+        for word in words
     ]
+    if group.type == "line" and group.text:
+        groups.append({"type": "line", "strokes": list(numbers.values()), "box": group.box, **_text(group)})
     cut = Page([page.strokes[n] for n in numbers], page.source, page.number, groups=groups)
     return encode_json(page_to_dict(cut)) + b"\n"
 
@@ -61,7 +79,7 @@ def _picture(page: Page, group: Group[int]) -> render.Picture:
         return render.crop(strokes, plain=True, side=round(min(_LINE_HEIGHT * heights, _LONGEST_LINE)) + 32)
     insets = [inset for inset in page.insets if group.type == "figure" and _shows_in(inset, group.box)]
     box = union_box([group.box, *(inset.box for inset in insets if isinstance(inset, TypedText))])
-    return render.crop(strokes, box, insets=insets)
+    return render.crop(strokes, box, insets=insets, paper=render.paper_of(page))
 
 
 def _shows_in(inset: TypedText | Picture, box: Box) -> bool:

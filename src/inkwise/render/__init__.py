@@ -2,6 +2,7 @@
 
 from inkwise.analysis import Analysis
 from inkwise.errors import InkError
+from inkwise.render.colours import paper_of
 from inkwise.render.overview import overview
 from inkwise.render.picture import Picture
 from inkwise.render.png import encode_png
@@ -16,6 +17,8 @@ __all__ = [
     "crop",
     "encode",
     "overview",
+    "paper_of",
+    "picture_of",
     "sheet",
     "to_html",
     "to_png",
@@ -25,14 +28,19 @@ __all__ = [
 SUFFIXES = (".svg", ".png")
 
 
+def picture_of(analysis: Analysis) -> Picture:
+    """Handwriting in one colour and each object in its own, with tags, on the page's own paper."""
+    return overview(analysis.page.strokes, analysis.to_dict(), paper=paper_of(analysis.page))
+
+
 def to_svg(analysis: Analysis) -> str:
-    """Handwriting in one colour and each object in its own, with its name and probability."""
-    return encode_svg(overview(analysis.page.strokes, analysis.to_dict()))
+    """The picture of an analysis, as SVG."""
+    return encode_svg(picture_of(analysis))
 
 
 def to_png(analysis: Analysis) -> bytes:
     """The picture that `to_svg` gives, as PNG."""
-    return encode_png(overview(analysis.page.strokes, analysis.to_dict()))
+    return encode_png(picture_of(analysis))
 
 
 def encode(picture: Picture, suffix: str) -> bytes:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self, TypeAlias
+from unicodedata import east_asian_width
 
 import numpy as np
 import shapely
@@ -116,6 +117,13 @@ class Picture:
     frame: Frame
     items: Sequence[Item]
     background: str = "#ffffff"
+
+
+def text_width(text: str, size: float) -> float:
+    """About how wide a row of text is, in whichever font the viewer has."""
+    return size * sum(
+        1 if east_asian_width(letter) in "WF" else 0.53 if letter.isascii() else 0.65 for letter in text
+    )
 
 
 def box_around(lines: Sequence[Points], pad: float) -> Box:

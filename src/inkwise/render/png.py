@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
 from io import BytesIO
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from inkwise.ink import Box
+from inkwise.render.fonts import runs
 from inkwise.render.picture import Bitmap, Item, Layer, Lines, Picture, Rectangle, Text
 
 SMALL_PICTURE = 3_000_000  # pixels, under which finer smoothing is cheap
-
-_font = lru_cache(maxsize=32)(ImageFont.load_default)
 
 
 def encode_png(picture: Picture) -> bytes:
@@ -44,9 +42,12 @@ def _paint(image: Image.Image, items: Sequence[Item], zoom: int, left: float, to
             case Rectangle(box, outline, fill):
                 draw.rounded_rectangle(pixels(box), 4 * zoom, fill, outline, zoom)
             case Text(_, (x, _), size, colour, centred):
-                font, anchor = _font(max(size * zoom, 1)), "ms" if centred else "ls"
                 for y, row in item.rows():
-                    draw.text(((x + left) * zoom, (y + top) * zoom), row, colour, font, anchor)
+                    pieces = runs(row, max(size * zoom, 1))
+                    start = (x + left) * zoom - centred * sum(font.getlength(t) for t, font in pieces) / 2
+                    for text, font in pieces:
+                        draw.text((start, (y + top) * zoom), text, colour, font, "ls")
+                        start += font.getlength(text)
             case Bitmap(data, box):
                 _paste(image, data, *pixels(box))
             case Layer(children, _, _, (x, y)):

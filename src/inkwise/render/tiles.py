@@ -1,12 +1,12 @@
 """Cropped pictures of chosen strokes, and sheets of pictures."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from statistics import median
 
 from inkwise import ink
 from inkwise.ink import Box, Stroke
+from inkwise.render.colours import BLACK, WHITE, checked, visible
 from inkwise.render.picture import Bitmap, Frame, Item, Layer, Lines, Picture, Rectangle, Text, legible_scale
 
 TILE = 260
@@ -26,10 +26,12 @@ def crop(
     plain: bool = False,
     side: int | None = None,
     insets: Iterable[ink.TypedText | ink.Picture] = (),
+    paper: str | None = None,
 ) -> Picture:
     """The strokes in their own colours and widths or, if `plain`, black on white in an even pen.
 
     `box` (by default, the strokes') and `insets`, which lie under the ink, are in the page's units.
+    Ink that would be lost in the `paper` is made darker or lighter.
     """
     if side:
         frame = Frame.around(strokes, box, MARGIN, side)
@@ -38,12 +40,13 @@ def crop(
         least, widths = legible_scale(strokes), [stroke.width for stroke in strokes if stroke.width]
         most = 2.5 * least if plain else WIDEST_PEN / median(widths) if widths else 0
         frame = Frame.around(strokes, box, MARGIN, CROP_SIDE, least, most or math.inf)
-    items: list[Item] = [_in_pixels(inset, frame) for inset in insets]
-    colours = ["#000000" if plain else _colour(stroke.colour) for stroke in strokes]
+    paper = WHITE if plain else paper or ink.background_for([checked(s.colour) or BLACK for s in strokes])
+    items: list[Item] = [_in_pixels(inset, frame, paper) for inset in insets]
+    colours = [BLACK if plain else visible(stroke.colour, paper) for stroke in strokes]
     for stroke, line, colour in zip(strokes, frame.lines(strokes), colours, strict=True):
         width = PEN if plain or not stroke.width else min(max(stroke.width * frame.scale, 1), 2 * MARGIN)
         items.append(Lines([line], colour, width))
-    return Picture(frame, items, ink.background_for(colours))
+    return Picture(frame, items, paper)
 
 
 def sheet(tiles: Sequence[tuple[Picture, str]], columns: int | None = None) -> Picture:
@@ -67,15 +70,13 @@ def sheet(tiles: Sequence[tuple[Picture, str]], columns: int | None = None) -> P
     return Picture(Frame((GAP + columns * (width + GAP), top)), items, "#f3f5f8")
 
 
-def _colour(colour: str | None) -> str:
-    return colour if colour and re.fullmatch("#[0-9a-fA-F]{6}", colour) else "#000000"
-
-
-def _in_pixels(inset: ink.TypedText | ink.Picture, frame: Frame) -> Item:
+def _in_pixels(inset: ink.TypedText | ink.Picture, frame: Frame, paper: str) -> Item:
     (x0, y0), (x1, y1) = frame.apply([inset.box[:2], inset.box[2:]]).tolist()
     if isinstance(inset, ink.Picture):
         return Bitmap(inset.data, (x0, y0, x1, y1))
-    return Text(inset.text, (x0, y0), min(inset.size * frame.scale, min(frame.size)), _colour(inset.colour))
+    return Text(
+        inset.text, (x0, y0), min(inset.size * frame.scale, min(frame.size)), visible(inset.colour, paper)
+    )
 
 
 def _shortened(caption: str, width: int) -> str:

@@ -1,0 +1,84 @@
+"""What `analyze -o` makes of each file, and under which names."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from inkwise.analysis import Analysis
+from inkwise.batch.sources import Source
+from inkwise.formats import export
+
+PER_PAGE, PER_FILE, JOINED = (".svg", ".png"), (".inkml", ".xopp"), (".html", ".jsonl")
+ENDINGS = PER_PAGE + JOINED + PER_FILE
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    """One output goes to `out`. Several go into a folder, named as `out` without its ending."""
+
+    out: Path
+    is_of_one_file: bool
+
+    @property
+    def ending(self) -> str:
+        return self.out.suffix.lower()
+
+    @property
+    def folder(self) -> Path:
+        return self.out.with_suffix("")
+
+    @property
+    def is_joined(self) -> bool:
+        return self.ending in JOINED
+
+    @property
+    def is_per_file(self) -> bool:
+        return self.ending in PER_FILE
+
+    def of_page(self, source: Source, analysis: Analysis) -> dict[Path, bytes]:
+        """A page's own file, or its piece of the joined one."""
+        if self.ending == ".jsonl":
+            return {self.out: export([analysis], self.ending)}
+        from inkwise import render
+
+        if self.ending == ".html":
+            return {self.out: render.report.section(analysis, source.title).encode()}
+        name = self._name(source, analysis.page.number, source.notes.page_count == 1)
+        return {name: render.encode(render.picture_of(analysis), self.ending)}
+
+    def of_file(self, source: Source, analyses: Sequence[Analysis]) -> dict[Path, bytes]:
+        return {self._name(source): export(analyses, self.ending)}
+
+    def joined(self, pieces: Iterable[bytes]) -> Iterator[bytes]:
+        from inkwise.render import report
+
+        head, tail = (report.HEAD, report.TAIL) if self.ending == ".html" else ("", "")
+        yield head.encode()
+        yield from pieces
+        yield tail.encode()
+
+    def without_earlier_output(self, sources: Sequence[Source]) -> list[Source]:
+        """What an earlier run wrote may lie in a folder that is being searched, and is then no input."""
+        ours = {os.path.realpath(self._name(s)) for s in sources if self.is_per_file}
+        if self.ending == ".jsonl" and _holds_only_copies(self.out, sources):
+            ours.add(os.path.realpath(self.out))
+        return [source for source in sources if source.is_named or os.path.realpath(source.path) not in ours]
+
+    def _name(self, source: Source, page: int | None = None, is_alone: bool = True) -> Path:
+        is_single = self.is_of_one_file and is_alone
+        return self.out if is_single else self.folder / source.output_name(page, self.out.suffix)
+
+
+def _holds_only_copies(file: Path, sources: Sequence[Source]) -> bool:
+    """Whether each of its pages says that it came from one of the other files."""
+    others = {os.path.realpath(source.path) for source in sources}
+    if os.path.realpath(file) not in others:
+        return False
+    others.remove(os.path.realpath(file))
+    try:
+        with file.open("rb") as lines:
+            return all(os.path.realpath(json.loads(line)["source"]) in others for line in lines)
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
