@@ -49,7 +49,7 @@ def test_altered_bytes_give_pages_or_one_line(name, random):
         ("a.xopp", b"", "the file is empty"),
         ("a.xopp", b"Dear diary", "not of the format that its name says"),
         ("a.xopp", gzip.compress(FILES["a.xopp"])[:-20], "the file is cut off"),
-        ("a.xopp", make.xournal("<stroke>1 2 x 4</stroke>"), "page 1: stroke 0: 'x' is not a number"),
+        ("a.xopp", make.xournal("<stroke>1 2 x 4</stroke>"), "page 1: stroke 0: point 1 is not two finite"),
         ("a.xopp", make.xournal("<stroke>1 2 inf 4</stroke>"), "page 1: stroke 0: point 1 is"),
         ("a.inkml", make.inkml("\n<trace>1 2, 3 z</trace>"), "line 2: trace 0: point 1 is '3 z'"),
         ("a.inkml", b"<ink>\n<trace>1 2", "cut-off or damaged XML.*line 2"),
@@ -129,8 +129,9 @@ def test_svg_use_never_swells():
         read_bytes(make.svg(f'<defs><path id="g0" d="M0 0 1 1"/>{tenfold}</defs><use href="#g12"/>'), "a.svg")
 
 
-def test_a_refusal_leaves_the_garbage_collector_on():
-    assert (outcome(b"", "a.xopp"), gc.isenabled()) == (None, True)
+def test_reading_leaves_the_garbage_collector_alone(monkeypatch):
+    monkeypatch.setattr(gc, "disable", None)
+    assert outcome(FILES["a.json"], "a.json") == [make.INK]
 
 
 def test_output_appears_whole_or_not_at_all(tmp_path):

@@ -27,7 +27,10 @@ def test_split_sorts_the_ink_and_replaces_a_file_only_with_force(command, notes,
     out = tmp_path / "sorted.xopp"
     assert command("split", notes, "-o", out).returncode == 0
     assert_survives(notes, out)
-    assert [layer.get("name") for layer in etree.parse(out).iter("layer")] == ["Drawing", "Handwriting"]
+    assert [layer.get("name") for layer in etree.parse(out).iter("layer")] == [
+        "Drawing (inkwise)",
+        "Handwriting (inkwise)",
+    ]
     refused = command("split", notes, "-o", out, "--keep", "text")
     assert (refused.returncode, refused.stderr.count("\n"), "--force" in refused.stderr) == (1, 1, True)
     assert command("split", notes, "-o", out, "--keep", "text", "--force").returncode == 0

@@ -42,12 +42,10 @@ def test_xournal_leaves_out_highlighter_white_out_and_what_it_hides():
 
 
 def test_xournal_tolerates_what_the_app_tolerates():
-    layer = (
-        '<stroke tool="quill" ts="0ll" color="blue" width="2 1 nan 7 7">0 0\n1,5 1 2 2 9</stroke><stroke/>'
-    )
+    layer = '<stroke tool="quill" ts="0ll" color="blue" width="2 1 3 7 7">0 0\n1,5 1 2 2 9</stroke><stroke/>'
     (stroke,) = first_page(make.xournal(layer)).strokes
     assert stroke.points.tolist() == [[0, 0], [1.5, 1], [2, 2]]
-    assert (stroke.pressure.tolist(), stroke.width, stroke.colour) == ([0.5, 0, 0], 1, "#0000ff")
+    assert (stroke.pressure.tolist(), stroke.width, stroke.colour) == ([0.5, 1, 1], 2, "#0000ff")
 
 
 def test_xournal_archive_with_text_and_a_picture():

@@ -87,16 +87,16 @@ def test_xournal_layers_keep_white_out_between_old_and_new_ink(split_twice):
     later = make.xournal_stroke([(12, 5), (12, 99)]) + '<text x="60" y="1" size="9">typed</text>'
     assert layers(split_twice("a.xopp", make.xournal(old + white_out + later))) == [
         (None, ["text"]),
-        ("Drawing", ["pen"] * 2),
-        ("Handwriting", ["pen"] * 5 + ["eraser"]),
-        ("Drawing 2", ["pen"]),
+        ("Drawing (inkwise)", ["pen"] * 2),
+        ("Handwriting (inkwise)", ["pen"] * 5 + ["eraser"]),
+        ("Drawing 2 (inkwise)", ["pen"]),
     ]
 
 
 def test_xournal_keeps_the_users_layers_apart(split_twice):
     first, second = ("".join(map(make.xournal_stroke, ink)) for ink in (INK[:3], INK[3:6]))
     path = split_twice("a.xopp", make.xournal(first, f'<layer name="Answers">{second}</layer>'))
-    names = [None, "Layer 1: Drawing", "Layer 1: Handwriting", "Answers", "Answers: Handwriting"]
+    names = [None, "Drawing (inkwise)", "Handwriting (inkwise)", "Answers", "Answers: Handwriting (inkwise)"]
     assert [name for name, _ in layers(path)] == names
 
 

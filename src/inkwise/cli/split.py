@@ -1,5 +1,6 @@
 """`inkwise split`."""
 
+from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +13,7 @@ from inkwise.render.summary import counted
 
 
 def split(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A notes file.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A notes file, or a folder of them.")],
     out: Annotated[
         Path,
         typer.Option(
@@ -20,11 +21,12 @@ def split(
             "-o",
             metavar="OUT",
             help="With FILE's own ending, the same file with its ink sorted. "
-            "Else an export: .svg, .xopp, .inkml or .jsonl.",
+            "Else an export: .svg, .xopp, .inkml or .jsonl. For a folder, a folder.",
         ),
     ],
     keep: Annotated[options.KindChoice | None, typer.Option(help="Leave only this kind of ink.")] = None,
     force: options.Force = False,
+    jobs: options.Jobs = None,
     only: options.Only = None,
     method: options.Method = "default",
     option: options.Options = None,
@@ -33,13 +35,27 @@ def split(
 ) -> None:
     """Sort a file's ink into its app's layers or groups."""
     import inkwise
-    from inkwise.formats import splitting
+    from inkwise.formats import EXPORT_ENDINGS, splitting
     from inkwise.ink import KINDS
 
-    analyze = partial(inkwise.analyze, **options.settings(method, only, option, index, weights))
-    analyses = splitting.split(
-        file, out, analyze, next((kind for kind in KINDS if kind == keep), None), force
+    settings = options.settings(method, only, option, index, weights)
+    wanted = next((kind for kind in KINDS if kind == keep), None)
+    # A folder with an export's name for OUT is one notebook of a reMarkable backup.
+    if file.is_dir() and out.suffix.lower() not in EXPORT_ENDINGS:
+        from inkwise.batch.splitting import FolderSplit
+        from inkwise.cli.progress import each_file
+
+        job = FolderSplit(file, out, wanted, force, settings, note)
+        files = each_file(job, job.files, jobs)
+        counts = sum((counts for _, counts in files), Counter[str]())
+        note(f"Wrote {counted(files.done, 'file')} in {out} with {_strokes(counts, wanted)}")
+        files.finish()
+    else:
+        analyses = splitting.split(file, out, partial(inkwise.analyze, **settings), wanted, force, note)
+        note(f"Wrote {out} with {_strokes(Counter(kind for a in analyses for kind in a.kinds), wanted)}")
+
+
+def _strokes(counts: Counter[str], keep: str | None) -> str:
+    return " and ".join(
+        counted(counts[kind], f"{kind} stroke") for kind in options.KindChoice if keep in (None, kind)
     )
-    counts = {kind: sum(analysis.kinds.count(kind) for analysis in analyses) for kind in KINDS}
-    kept = [counted(count, f"{kind} stroke") for kind, count in counts.items() if keep in (None, kind)]
-    note(f"Wrote {out} with {' and '.join(kept)}")

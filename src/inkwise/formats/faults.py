@@ -1,5 +1,6 @@
 """Limits on input, and one-line errors that name the place of a fault."""
 
+import re
 import struct
 import zlib
 from collections.abc import Iterator
@@ -23,8 +24,12 @@ class NotInk(InkError):
     """A sound file that holds no pen strokes, such as a printed PDF. A folder walk passes over it."""
 
 
-class TooLarge(InkError):
-    """Input past a limit. It stops the reading, where a damaged part would be passed over."""
+class Unreadable(InkError):
+    """A fault that stops the reading, where a damaged part would be passed over."""
+
+
+class TooLarge(Unreadable):
+    """Input past a limit."""
 
 
 def check_limit(amount: int, limit: int, unit: str) -> None:
@@ -39,7 +44,7 @@ def place(name: str, *library_errors: type[Exception]) -> Iterator[None]:
     try:
         yield
     except faults as error:
-        kind = type(error) if isinstance(error, NotInk | TooLarge) else InkError
+        kind = type(error) if isinstance(error, NotInk | Unreadable) else InkError
         raise kind(f"{name}: {_cause(error)}") from error
 
 
@@ -59,6 +64,10 @@ def _cause(error: Exception) -> str:
             cause = f"byte {error.start} is not {error.encoding.upper()} text"
         case ValueError(args=[str(text)]) if text.startswith("could not convert string to float: "):
             cause = f"{text.partition(': ')[2][:40]} is not a number"
+        case TypeError() if re.search(r"'str'|not str|\bstr \(|'<U\d|sequence by non-int", str(error)):
+            cause = "a number is given as text"
+        case TypeError() if "real number, not" in str(error) and "NoneType" in str(error):
+            cause = "a number is missing"
         case _:
             cause = f"cut off or damaged: {error}"
     return " ".join(cause.split())[:300]

@@ -12,6 +12,9 @@ Element: TypeAlias = etree._Element
 RANKS = "data-inkwise-ranks"
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_CONTROL = re.compile(rb"[\x01-\x08\x0b\x0c\x0e-\x1f]|&#x0*(1?[0-9a-fA-F]);|&#0*([12]?[0-9]|3[01]);")
+_FIRST_STAND_IN, _STAND_IN = 0x10FF00, re.compile("[\U0010ff00-\U0010ff1f]")  # for private use
+_HEAD = 500  # bytes, within which the root starts
 
 
 class _Nothing(etree.Resolver):
@@ -27,11 +30,24 @@ def parse(data: bytes) -> Element:
         no_network=True, resolve_entities="internal", huge_tree=True, strip_cdata=False, collect_ids=False
     )
     parser.resolvers.add(_Nothing())
+    if b"<xournal" in data[:_HEAD]:
+        data = _CONTROL.sub(_stand_in, data)
     return etree.fromstring(data.lstrip(b" \t\r\n"), parser)
 
 
 def serialise(root: Element) -> bytes:
-    return etree.tostring(root.getroottree(), xml_declaration=True, encoding="UTF-8") + b"\n"
+    data = etree.tostring(root.getroottree(), xml_declaration=True, encoding="UTF-8") + b"\n"
+    return with_controls(data.decode()).encode() if root.tag == "xournal" else data
+
+
+def with_controls(text: str) -> str:
+    """Xournal++ saves pasted control characters, which XML forbids. `parse` puts others in their place."""
+    return _STAND_IN.sub(lambda found: chr(ord(found[0]) - _FIRST_STAND_IN), text)
+
+
+def _stand_in(control: re.Match[bytes]) -> bytes:
+    code = int(control[1], 16) if control[1] else int(control[2]) if control[2] else control[0][0]
+    return control[0] if chr(code) in "\t\n\r" else chr(_FIRST_STAND_IN + code).encode()
 
 
 def local_name(element: Element) -> str:

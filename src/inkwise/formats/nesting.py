@@ -3,25 +3,20 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import takewhile
 from math import inf
 from pathlib import Path
-from statistics import median
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any
 
-import numpy as np
-
-from inkwise.analysis import Analysis
-from inkwise.formats.erasing import line
-from inkwise.ink import Kind, Points, Stroke
-
-Cover: TypeAlias = Literal["line", "area"] | None
+from inkwise.analysis import Analysis, Group
+from inkwise.formats.stacking import Item, underlying
+from inkwise.ink import Kind, Stroke
 
 MARK = "inkwise"  # names what we add to a file, so that a second run can take it out again
+GROUP_ID = rf"{MARK}-[0-9a-f]{{16}}"  # the pattern of `group_id`
 
-LAYER_NAMES: dict[Kind, str] = {"drawing": "Drawing", "text": "Handwriting"}  # bottom first
-
-_OUTERMOST_FIRST = ("figure", "block", "line", "word", "object")
-_BROAD = 4  # times the usual width makes a pen one that paints over others
+LEVELS = ("figure", "block", "line", "word", "object")  # outermost first
+GROUP_LABELS = ("category", "name", "role", "cell", "rows", "columns", "text")
 
 
 @dataclass(frozen=True)
@@ -39,30 +34,7 @@ class Member:
     rank: int  # in drawing order
     kind: Kind
     path: tuple[int, ...]  # the indices of the groups it is in, outermost first
-    name: str | None  # of its object
-
-    @property
-    def labels(self) -> dict[str, Any]:
-        """For apps that keep free-form data with each element."""
-        return {"kind": self.kind, "rank": self.rank} | ({"name": self.name} if self.name else {})
-
-
-@dataclass
-class Item:
-    """An element of a file."""
-
-    element: Any
-    path: tuple[Hashable, ...] = ()  # the groups it should be in, outermost first
-    points: Points | None = None
-    width: float = 0
-    covers: Cover = None  # if it hides or tints what is under it: along its line, or all over its area
-    colour: str | None = None
-
-    @classmethod
-    def holding(cls, element: Any, inside: Iterable["Item"]) -> Self:
-        """One of the user's own groups, which covers whatever its members do."""
-        covers = [item.points for item in inside if item.covers and item.points is not None]
-        return cls(element, (), np.vstack(covers), covers="area") if covers else cls(element)
+    labels: dict[str, Any]  # for apps that keep free-form data with each element
 
 
 @dataclass
@@ -77,14 +49,30 @@ class Node:
 
 def members(analysis: Analysis) -> list[Member]:
     paths: list[tuple[int, ...]] = [()] * len(analysis.kinds)
-    for index, group in sorted(enumerate(analysis.groups), key=lambda g: _OUTERMOST_FIRST.index(g[1].type)):
+    labels: list[dict[str, Any]] = [{"kind": kind, "rank": n} for n, kind in enumerate(analysis.kinds)]
+    for index, group in sorted(enumerate(analysis.groups), key=lambda pair: LEVELS.index(pair[1].type)):
+        said = {"object": ("name", group.name), "word": ("text", group.text), "line": ("line", group.text)}
+        key, value = said.get(group.type, ("", None))
         for rank in group.strokes:
             paths[rank] += (index,)
-    names = {rank: group.name for group in analysis.objects for rank in group.strokes}
+            labels[rank] |= {key: value} if value else {}
     return [
-        Member(stroke, rank, analysis.kinds[rank], paths[rank], names.get(rank))
+        Member(stroke, rank, analysis.kinds[rank], paths[rank], labels[rank])
         for rank, stroke in enumerate(analysis.page.strokes)
     ]
+
+
+def group_labels(group: Group[int]) -> dict[str, str]:
+    """Those of GROUP_LABELS that the group has, as text."""
+    values = {name: getattr(group, name) for name in GROUP_LABELS}
+    values["cell"] = group.cell and " ".join(map(str, group.cell))
+    return {name: str(value) for name, value in values.items() if value}
+
+
+def shared_path(paths: Sequence[tuple[Hashable, ...]]) -> tuple[Any, ...]:
+    """The groups that hold all of these."""
+    levels = takewhile(lambda keys: len(set(keys)) == 1, zip(*paths, strict=False))
+    return tuple(keys[0] for keys in levels)
 
 
 def nest(items: Sequence[Item], lone_groups: bool = True) -> list[Node | Item]:
@@ -119,27 +107,6 @@ def nest(items: Sequence[Item], lone_groups: bool = True) -> list[Node | Item]:
     return gather(range(len(items)), 0)
 
 
-def underlying(items: Sequence[Item]) -> dict[int, list[int]]:
-    """For each item, the earlier ones that it must stay over. Thin pen lines may cross in any order."""
-    placed = [(n, item.points) for n, item in enumerate(items) if item.points is not None]
-    pen = median([items[n].width for n, _ in placed if items[n].width and not items[n].covers] or [0])
-    covers = [k for k, (n, _) in enumerate(placed) if items[n].covers or items[n].width > _BROAD * pen]
-    if not covers:
-        return {}
-    import shapely
-
-    shapes = [line(points).convex_hull if items[n].covers == "area" else line(points) for n, points in placed]
-    reach = [(items[placed[k][0]].width + pen) / 2 for k in covers]
-    touching = shapely.STRtree(shapes).query([shapes[k] for k in covers], "dwithin", reach)
-    under: dict[int, list[int]] = {}
-    for cover, other in touching.T.tolist():
-        lower, upper = sorted((placed[covers[cover]][0], placed[other][0]))
-        first, second = items[lower], items[upper]
-        if lower != upper and (first.covers or second.covers or first.colour != second.colour):
-            under.setdefault(upper, []).append(lower)
-    return under
-
-
 def in_drawing_order(strokes: Iterable[Stroke], ranks: Mapping[Any, Any]) -> list[Stroke]:
     """Grouping restacks strokes, so write-back notes each one's rank. Strokes drawn since then come last."""
     return sorted(strokes, key=lambda s: rank if type(rank := ranks.get(s.element)) is int else inf)
@@ -147,5 +114,5 @@ def in_drawing_order(strokes: Iterable[Stroke], ranks: Mapping[Any, Any]) -> lis
 
 def group_id(node: Node) -> str:
     """An id that follows from the members' own, so that a second run gives the same."""
-    ids = " ".join(sorted(str(item.element["id"]) for item in node.leaves()))
+    ids = " ".join(sorted(str(item.element.get("id")) for item in node.leaves()))
     return f"{MARK}-{sha256(ids.encode(errors='replace')).hexdigest()[:16]}"

@@ -2,25 +2,38 @@
 
 import codecs
 import gzip
+import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, cast, get_args
+from zlib import crc32
 
 import msgspec
 import numpy as np
 
-from inkwise.analysis import Analysis
+from inkwise.analysis import Analysis, GroupType
 from inkwise.errors import InkError
 from inkwise.formats.faults import MAX_BYTES, check_limit, place
 from inkwise.formats.source import GZIP, Source, check_stroke_count, decode_json
 from inkwise.formats.values import colour, unit_pressure
-from inkwise.ink import Kind, Page, Stroke
+from inkwise.ink import KINDS, Correction, Kind, Page, Stroke
 
 PAGE_VERSION = 1
 
 _SPELLINGS = {"t": ("t", "time", "timestamp", "timeStamp"), "pressure": ("pressure", "p", "force")}
+_HALF_A_CHARACTER = "its text has a lone surrogate, which is half of a character"
+
+
+class _Correction(msgspec.Struct):
+    strokes: tuple[int, ...]
+    kind: Kind | None = None
+    type: GroupType | None = None
+    name: str | None = None
+    text: str | None = None
 
 
 class _Fields(msgspec.Struct):
@@ -30,9 +43,10 @@ class _Fields(msgspec.Struct):
     size: tuple[float, float] | None = None
     kinds: list[Kind | None] | None = None
     groups: list[dict[str, Any]] | None = None
+    corrections: list[_Correction] | None = None
 
 
-_NOT_META = {*_Fields.__struct_fields__, "version", "confidence", "stroke_ids"}
+_NOT_META = {*_Fields.__struct_fields__, "version", "confidence", "stroke_ids", "checksum"}
 
 
 def page_files(path: Path, endings: tuple[str, ...] = (".jsonl", ".jsonl.gz")) -> list[Path]:
@@ -65,7 +79,10 @@ def page_from_dict(fields: Any) -> Page:
     try:
         known = msgspec.convert(fields, _Fields)
     except msgspec.ValidationError as error:
-        raise InkError(f"not a page: {error}") from None
+        is_text = re.match("Expected `(int|float)`, got `str`", str(error))
+        raise InkError(f"{'a number is given as text' if is_text else 'not a page'}: {error}") from None
+    except UnicodeEncodeError:
+        raise InkError(_HALF_A_CHARACTER) from None
     check_stroke_count(len(known.strokes))
     _check_labels(known)
     strokes = []
@@ -73,7 +90,20 @@ def page_from_dict(fields: Any) -> Page:
         with place(f"stroke {index}"):
             strokes.append(stroke_from_json(decode_json(bytes(item)) if type(item) is msgspec.Raw else item))
     meta = {key: value for key, value in fields.items() if key not in _NOT_META}
-    return Page(strokes, known.source, known.page, known.size, known.kinds, known.groups or (), meta)
+    try:
+        json.dumps(
+            [meta, known.source, known.groups, fields.get("corrections")], ensure_ascii=False, default=str
+        ).encode()
+    except UnicodeEncodeError:
+        raise InkError(_HALF_A_CHARACTER) from None
+    page = Page(strokes, known.source, known.page, known.size, known.kinds, known.groups or (), meta)
+    if isinstance(paper := meta.get("paper"), str) and re.fullmatch("#[0-9a-fA-F]{6}", paper):
+        page.paper = meta.pop("paper").lower()
+    page.corrections = [Correction(*msgspec.structs.astuple(given)) for given in known.corrections or ()]
+    # Results have confidences, and true labels none. A result that is not as we wrote it has been corrected.
+    if "confidence" in fields and fields.get("checksum") != _checksum(page.kinds, page.groups):
+        page.corrections = _labels_as_corrections(page)
+    return page
 
 
 def page_to_dict(page: Page, analysis: Analysis | None = None) -> dict[str, Any]:
@@ -81,8 +111,11 @@ def page_to_dict(page: Page, analysis: Analysis | None = None) -> dict[str, Any]
     source = page.source and page.source.encode(errors="backslashreplace").decode()  # names need not be UTF-8
     fields = {"version": PAGE_VERSION, "source": source, "page": page.number, **page.meta}
     fields |= {"size": page.size and list(page.size), "strokes": [_stroke_to_dict(s) for s in page.strokes]}
+    fields |= {"paper": page.paper} if page.paper else {}
+    fields["corrections"] = list(map(_correction_to_dict, page.corrections)) or None
     if analysis is not None:
         fields |= {key: value for key, value in analysis.to_dict().items() if key not in fields}
+        fields["checksum"] = _checksum(analysis.kinds, cast(list[dict[str, Any]], fields["groups"]))
     elif page.kinds is not None or page.groups:
         fields |= {"kinds": page.kinds and list(page.kinds), "groups": list(page.groups)}
     return {key: value for key, value in fields.items() if value is not None}
@@ -106,6 +139,33 @@ def export(analyses: Sequence[Analysis]) -> bytes:
     return msgspec.json.Encoder().encode_lines(
         [page_to_dict(analysis.page, analysis) for analysis in analyses]
     )
+
+
+def _correction_to_dict(correction: Correction) -> dict[str, Any]:
+    fields = asdict(correction) | {"strokes": list(correction.strokes)}
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def _checksum(kinds: Sequence[Kind | None] | None, groups: Sequence[dict[str, Any]]) -> int:
+    """Of the labels that a user may correct."""
+    labels = [[group.get(key) for key in ("type", "strokes", "name", "text")] for group in groups]
+    return crc32(json.dumps([kinds, labels], default=str).encode())
+
+
+def _labels_as_corrections(page: Page) -> list[Correction]:
+    """Where a stroke's kind and its group disagree, the kind wins."""
+    kinds = page.kinds or [None] * len(page.strokes)
+    corrections = [Correction(tuple(n for n, own in enumerate(kinds) if own == kind), kind) for kind in KINDS]
+    for group in page.groups:
+        if (level := group["type"]) in get_args(GroupType):
+            other = {"object": "text", "figure": ""}.get(level, "drawing")
+            name, text = (
+                group[key] if level == holder and isinstance(group.get(key), str) else None
+                for key, holder in (("name", "object"), ("text", "line"))
+            )
+            strokes = tuple(n for n in group["strokes"] if kinds[n] != other)
+            corrections.append(Correction(strokes, None, level, name, text))
+    return [correction for correction in corrections if correction.strokes]
 
 
 def _decode_page(text: str | bytes) -> Any:
@@ -157,7 +217,11 @@ def _check_labels(page: _Fields) -> None:
         if not isinstance(group.get("type"), str) or not isinstance(members, list):
             raise InkError(f"group {index} needs a type and a list of strokes")
         if strays := [member for member in members if type(member) is not int or not 0 <= member < count]:
-            raise InkError(f"group {index}: there is no stroke {strays[0]!r}")
+            cause = "a number is given as text:" if isinstance(strays[0], str) else "there is no stroke"
+            raise InkError(f"group {index}: {cause} {strays[0]!r}")
+    for index, correction in enumerate(page.corrections or ()):
+        if strays := [member for member in correction.strokes if not 0 <= member < count]:
+            raise InkError(f"correction {index}: there is no stroke {strays[0]}")
 
 
 def stroke_from_json(item: Any) -> Stroke:
@@ -166,12 +230,17 @@ def stroke_from_json(item: Any) -> Stroke:
     points = next((fields[key] for key in ("points", "pointers", "paths") if key in fields), None)
     columns = fields if points is None else _columns(points, may_be_flat=fields is item)
     x, y = columns["x"], columns["y"]
+    if isinstance(x, str) or isinstance(y, str):
+        raise InkError("x and y are given as text, and must be lists of numbers")
     if not isinstance(x, list) or not isinstance(y, list) or len(x) != len(y):
         raise InkError("x and y must be lists of the same length")
     t, pressure = (
         next((columns[key] for key in keys if key in columns), None) for keys in _SPELLINGS.values()
     )
     width, ink = fields.get("width"), fields.get("colour") or fields.get("color") or fields.get("penColor")
+    if isinstance(width, str):
+        with suppress(ValueError):
+            width = float(width.removesuffix("px"))
     return Stroke(
         np.array((x, y), dtype=np.float64).T,
         np.array(t, dtype=np.float64) if isinstance(t, list) else None,

@@ -26,6 +26,9 @@ class Paper:
         side = max(x1 - x0, y1 - y0) or 100
         margin = 0 if (x1 - x0, y1 - y0) == page.size and x1 > x0 and y1 > y0 else side / 25
         typical = median([max(box[2] - box[0], box[3] - box[1]) for box in boxes] or [0])
-        colour = background_for([stroke.colour or "#000000" for stroke in page.strokes])
+        inks = [stroke.colour or "#000000" for stroke in page.strokes]
+        # Ink of the sheet's own colour, which may have lain on a picture, would vanish.
+        choices = (page.paper or background_for(inks), "#b0b0b0", "#a0a8b0")
+        colour = next((choice for choice in choices if choice not in inks), choices[0])
         pen = min(typical / 12, side / 300) or side / 300
         return cls(x0 - margin, y0 - margin, x1 - x0 + 2 * margin, y1 - y0 + 2 * margin, colour, pen)

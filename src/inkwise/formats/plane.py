@@ -7,21 +7,12 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from inkwise.formats.outlines import OUTLINES
 from inkwise.ink import Box, Points
 
 Matrix: TypeAlias = NDArray[np.float64]  # 3 × 3, acting on columns
 
 IDENTITY: Matrix = np.eye(3)
-
-_TURN = np.linspace(0, 2 * np.pi, 49)
-_OUTLINES = {  # in the unit square
-    "rectangle": [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)],
-    "diamond": [(0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5), (0.5, 0)],
-    "triangle": [(0.5, 0), (1, 1), (0, 1), (0.5, 0)],
-    "parallelogram": [(0.25, 0), (1, 0), (0.75, 1), (0, 1), (0.25, 0)],
-    "line": [(0, 0), (1, 1)],
-    "ellipse": list(zip((1 + np.cos(_TURN)) / 2, (1 + np.sin(_TURN)) / 2, strict=True)),
-}
 
 
 def affine(a: float, b: float, c: float, d: float, e: float, f: float) -> Matrix:
@@ -58,8 +49,8 @@ def box_of(points: Points) -> Box:
 
 
 def outline(shape: str, x: float, y: float, width: float, height: float) -> Points:
-    """A named shape that fills a box. Any other, such as a cloud, is taken as a rectangle."""
-    return np.array(_OUTLINES.get(shape, _OUTLINES["rectangle"]), dtype=np.float64) * (width, height) + (x, y)
+    """A named shape that fills a box. One that is not known is taken as its box."""
+    return OUTLINES.get(shape, OUTLINES["rectangle"]) * np.array((width, height), np.float64) + (x, y)
 
 
 def with_heads(shaft: Points, size: float, at_start: bool, at_end: bool) -> Points:

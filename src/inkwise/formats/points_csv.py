@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import accumulate, groupby, islice, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,9 @@ from inkwise.ink import Page, Stroke
 
 _COLUMNS = {
     "stroke": "stroke", "strokeid": "stroke", "x": "x", "y": "y", "t": "t", "time": "t", "timestamp": "t",
-    "pressure": "pressure", "p": "pressure", "page": "page",
+    "pressure": "pressure", "p": "pressure", "page": "page", "pagenumber": "page", "pageno": "page",
+    "pageid": "page", "pageindex": "page", "strokenumber": "stroke", "strokeno": "stroke",
+    "strokeindex": "stroke",
 }  # fmt: skip
 _TITLE_LINES = 20  # that may come before the header
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,]\d{3})+")
@@ -43,15 +45,22 @@ def read(source: Source) -> Iterator[Page]:
     except csv.Error as error:
         raise InkError(f"line {skipped + reader.line_num}: {error}") from None
     values = _numbers(cells, lines, delimiter)
-    for rows_of in _rows_by_page_and_stroke(cells, lines):
-        yield Page(source.tally(_stroke(values, rows, lines) for rows in rows_of.values()))
+    if lines and not cells["stroke"][0]:
+        raise InkError(f"line {lines[0]}: the stroke cell is empty")
+    pages: dict[str, list[int]] = {}
+    for row, page in enumerate(_filled(cells.get("page", [""] * len(lines)))):
+        pages.setdefault(page, []).append(row)
+    ids = _filled(cells["stroke"])
+    for rows in pages.values() or [[]]:
+        yield Page(source.tally(_stroke(values, own, lines) for own in _strokes(rows, ids, values.get("t"))))
 
 
 def _header(file: io.StringIO) -> tuple[int, str, list[str | None]]:
     """The header's line number, the delimiter, and our name for each column. Leaves the file after it."""
     for number, line in enumerate(islice(file, _TITLE_LINES), 1):
         for delimiter in ",;\t|":
-            titles = (re.sub(r"[(\[].*|[\W_]", "", title).lower() for title in line[:10_000].split(delimiter))
+            cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+            titles = (re.sub(r"[(\[].*|[\W_]", "", title).lower() for title in cells)
             columns = [_COLUMNS.get(title) for title in titles]
             if "x" in columns and "y" in columns:
                 if "stroke" not in columns:
@@ -87,16 +96,26 @@ def _numbers(cells: dict[str, list[str]], lines: list[int], delimiter: str) -> d
     return values
 
 
-def _rows_by_page_and_stroke(cells: dict[str, list[str]], lines: list[int]) -> list[dict[str, list[int]]]:
-    pages: dict[str, dict[str, list[int]]] = {}
-    for row, (page, stroke) in enumerate(
-        zip(cells.get("page", [""] * len(lines)), cells["stroke"], strict=True)
-    ):
-        if not stroke:
-            raise InkError(f"line {lines[row]}: the stroke cell is empty")
-        pages.setdefault(page, {}).setdefault(stroke, []).append(row)
-        check_stroke_count(len(pages[page]))
-    return list(pages.values()) or [{}]
+def _filled(cells: list[str]) -> list[str]:
+    """A merged cell is exported on its first row alone."""
+    return list(accumulate(cells, lambda above, cell: cell or above))
+
+
+def _strokes(rows: list[int], ids: list[str], t: NDArray[np.float64] | None) -> list[list[int]]:
+    """The rows of each stroke. An id that comes back starts a new one, unless the rows were shuffled."""
+    runs = [list(run) for _, run in groupby(rows, ids.__getitem__)]
+    are_mingled = 2 * sum(len(run) == 1 for run in runs) > len(runs)  # as when two fingers draw at once
+    strokes: list[list[int]] = []
+    latest: dict[str, list[int]] = {}
+    for run in runs:
+        own = latest.get(ids[run[0]])
+        if own and (are_mingled or (t is not None and t[own[-1]] <= t[run[0]] < t[strokes[-1][0]])):
+            own += run
+        else:
+            strokes.append(run)
+            latest[ids[run[0]]] = run
+            check_stroke_count(len(strokes))
+    return strokes
 
 
 def _stroke(values: dict[str, NDArray[np.float64]], rows: list[int], lines: list[int]) -> Stroke:

@@ -13,10 +13,12 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from inkwise.errors import InkError
-from inkwise.formats.faults import MAX_BYTES, MAX_POINTS, MAX_STROKES, TooLarge, check_limit, place
-from inkwise.ink import MAX_PAGE_STROKES, Stroke
+from inkwise.formats.faults import MAX_BYTES, MAX_POINTS, MAX_STROKES, Unreadable, check_limit, place
+from inkwise.ink import MAX_COORDINATE, MAX_PAGE_STROKES, Points, Stroke
 
 if TYPE_CHECKING:
     from inkwise.formats.markup import Element
@@ -34,6 +36,7 @@ class Source:
     def __init__(self, data: bytes, name: str, path: Path | None = None) -> None:
         self.name, self.path = name, path
         self._bytes = self._strokes = self._points = 0
+        self.deleted = 0  # strokes that the file still holds, and the app no longer shows
         self._parsed: dict[object, Any] = {}
         self._passed_over: Counter[str] = Counter()
         self._faults: list[str] = []  # the first few, each with its place
@@ -137,16 +140,31 @@ class Source:
         try:
             with place(where, *library_errors):
                 yield
-        except TooLarge:
+        except Unreadable:
             raise
         except InkError as error:
             self.pass_over(what, str(error))
 
+    def finite(self, points: Points, where: str) -> NDArray[np.bool_]:
+        """Which of a stroke's points are sound. The rest are passed over, unless they leave no line."""
+        is_sound: NDArray[np.bool_] = (np.abs(points) <= MAX_COORDINATE).all(axis=1)
+        if not is_sound.all():
+            fault = f"point {is_sound.argmin()} is not two finite numbers"
+            if is_sound.sum() < 2:
+                raise InkError(fault)
+            self.pass_over("point", f"{where}: {fault}", int((~is_sound).sum()))
+        return is_sound
+
+    @property
+    def first_fault(self) -> str | None:
+        """None if all that was read was sound."""
+        return next(iter(self._faults), None)
+
     @property
     def passed_over(self) -> str | None:
-        """One line on all that was left out."""
+        """One line on all that was left out as damaged; or, if no ink is left, on where it went."""
         if not self._faults:
-            return None
+            return "all of its ink has been deleted or erased" if self.deleted and not self._strokes else None
         counts = (f"{count} damaged {what}{'s' * (count > 1)}" for what, count in self._passed_over.items())
         faults = self._faults[:_FAULTS_NAMED] + ["..."] * (len(self._faults) > _FAULTS_NAMED)
         return f"passed over {' and '.join(counts)} ({'; '.join(faults)})"

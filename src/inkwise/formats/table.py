@@ -90,6 +90,10 @@ def _is_csv(source: Source) -> bool:
     return has_header or source.name.lower().endswith((".csv", ".tsv"))
 
 
+def _is_our_picture(source: Source) -> bool:
+    return _root(source) == "svg" and source.xml.find("{*}metadata[@id='inkwise-ink']") is not None
+
+
 def _is_svg(source: Source) -> bool:
     return _root(source) == "svg" or (_is_html(source) and b"write-page" in source.data)
 
@@ -115,6 +119,7 @@ FORMATS = (
         (".inkml", ".xml"),
         ".inkml",
     ),
+    Format("svg-picture", "svg.carried", _is_our_picture),
     Format(
         "svg", "svg.reader", _is_svg, (), (".svg", ".svgz", ".html"), "svg.writer", (".svg", ".svgz"), ".svg"
     ),
@@ -134,10 +139,11 @@ FORMATS = (
         "excalidraw.scene",
         _is_excalidraw,
         (".excalidraw", ".excalidraw.md"),
+        writer="excalidraw.writer",
         rewrites=(".excalidraw",),
     ),
-    Format("tldraw", "tldraw.document", _is_tldraw, (".tldr",), rewrites=(".tldr",)),
-    Format("rnote", "rnote", _is_rnote, (".rnote",)),
+    Format("tldraw", "tldraw.document", _is_tldraw, (".tldr",), writer="tldraw.writer", rewrites=(".tldr",)),
+    Format("rnote", "rnote.reader", _is_rnote, (".rnote",), (), "rnote.writer", (".rnote",)),
     Format("pages", "pages", _is_pages, (), (".jsonl", ".jsonl.gz", ".ndjson", ".json"), exports=".jsonl"),
     Format("points_csv", "points_csv", _is_csv, (), (".csv", ".tsv")),
 )
@@ -150,6 +156,9 @@ _ZSTANDARD = b"\x28\xb5\x2f\xfd"
 
 
 def detect(source: Source) -> Format:
+    if source.head.startswith("version https://git-lfs."):
+        fault = InkError if source.name.lower().endswith(ENDINGS) else NotInk
+        raise fault("this is a Git LFS pointer, not the file itself; `git lfs pull` fetches that")
     for format in FORMATS:
         if format.matches(source):
             return format
@@ -167,6 +176,8 @@ def detect(source: Source) -> Format:
 def read_pages(source: Source, format: Format) -> list[Page]:
     with np.errstate(all="ignore"):  # a coordinate that overflows is refused by name, when its stroke is made
         pages = list(format.reading.read(source))
+    if source.first_fault and not any(page.strokes for page in pages):
+        raise InkError(source.first_fault)
     for number, page in enumerate(pages, 1):
         page.source, page.number = source.name, number
     return pages

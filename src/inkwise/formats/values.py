@@ -11,8 +11,18 @@ from inkwise.ink import Box, Picture, TypedText
 
 
 def numbers(text: str) -> NDArray[np.float64]:
-    """The numbers in a text that parts them by white space."""
-    return np.array(text.split(), dtype=np.float64)
+    """The numbers in a text that parts them by white space. Any other word, such as -1.#IND, is NaN."""
+    try:
+        return np.array(text.split(), dtype=np.float64)
+    except ValueError:
+        return np.array(list(map(_number, text.split())))
+
+
+def _number(word: str) -> float:
+    try:
+        return float(word)
+    except ValueError:
+        return np.nan
 
 
 def spell(values: ArrayLike, separator: str = " ") -> str:
@@ -22,19 +32,24 @@ def spell(values: ArrayLike, separator: str = " ") -> str:
     return separator.join([row] * len(table)) % tuple(table.ravel().tolist())
 
 
-@lru_cache(maxsize=256)
 def colour(name: str | None) -> str | None:
     """#rrggbb for a CSS colour, or None if it is none."""
-    if not name:
-        return None
-    if len(name) in (7, 9) and name[0] == "#" and not name[1:].strip("0123456789abcdefABCDEF"):
-        return name[:7].lower()
-    from PIL import ImageColor
+    return paint(name)[0]
 
-    try:
-        return hex_colour(*(part / 255 for part in ImageColor.getrgb(name.strip())[:3]))
-    except ValueError:
-        return None
+
+@lru_cache(maxsize=256)
+def paint(name: str | None) -> tuple[str | None, float]:
+    """A CSS colour's #rrggbb, or None, and its opacity."""
+    if not name:
+        return None, 1
+    if len(name) in (7, 9) and name[0] == "#" and not name[1:].strip("0123456789abcdefABCDEF"):
+        return name[:7].lower(), int(name[7:] or "ff", 16) / 255
+    from tinycss2.color4 import Color, parse_color
+
+    if not isinstance(found := parse_color(name), Color):
+        return None, 1
+    is_rgb = found.space in ("srgb", "hsl", "hwb")
+    return hex_colour(*found.to("srgb").coordinates) if is_rgb else None, found.alpha
 
 
 def hex_colour(*rgb: float) -> str:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
-from zlib import crc32
 
 import numpy as np
 
@@ -11,70 +10,53 @@ from inkwise.errors import InkError
 from inkwise.formats import plane
 from inkwise.formats.excalidraw import lzstring
 from inkwise.formats.faults import place
-from inkwise.formats.nesting import (
-    MARK,
-    Cover,
-    Item,
-    Node,
-    Request,
-    group_id,
-    in_drawing_order,
-    members,
-    nest,
-)
+from inkwise.formats.nesting import MARK, in_drawing_order
+from inkwise.formats.showing import Paint, shown
 from inkwise.formats.source import Source, check_stroke_count, decode_json, encode_json
-from inkwise.formats.values import colour, embedded_pictures, unit_pressure
-from inkwise.ink import Page, Picture, Points, Stroke, TypedText
+from inkwise.formats.values import colour, embedded_pictures, paint, unit_pressure
+from inkwise.ink import MAX_COORDINATE, Page, Picture, Points, Stroke, TypedText
 
 Element: TypeAlias = dict[str, Any]
 
+PENS = ("freedraw", "draw")  # the second in old files
+
 _BLOCK = re.compile(r"^##? Drawing *\r?\n[^`]*```(compressed-json|json) *\r?\n(.*?)\r?\n```", re.M | re.S)
 _SHAPES = ("rectangle", "diamond", "ellipse", "line", "arrow")
+_PICTURES = ("image", "embeddable")
 
 
 def read(source: Source) -> Iterator[Page]:
-    scene = source.parsed(scene_of)
+    yield page_of(source, source.parsed(scene_of))
+
+
+def page_of(source: Source, scene: Any) -> Page:
+    return sheet_of(source, scene)[0]
+
+
+def sheet_of(source: Source, scene: Any) -> tuple[Page, set[int]]:
+    """The scene as a page, with the indices of its elements that are highlighter or white-out."""
     check_stroke_count(len(scene["elements"]))
-    strokes: list[Stroke] = []
+    paints: list[Paint] = []
     insets: list[TypedText | Picture] = []
     ranks = {}
     for index, element in enumerate(scene["elements"]):
-        with place(f"element {index}"):
-            if not element.get("isDeleted"):
-                strokes += _strokes(element, index)
+        with source.tolerating("element", where := f"element {index}"):
+            if element.get("isDeleted"):
+                source.deleted += element.get("type") in (*PENS, *_SHAPES)
+            elif element["type"] in _SHAPES or (element["type"] in PENS and element["points"]):
+                source.finite(local_points(element), where)
+                paints.append(paint_of(element, index))
+                noted = custom(element).get(MARK)
+                ranks[index] = noted.get("rank") if isinstance(noted, dict) else None
+            else:
                 insets += _insets(element, scene.get("files") or {})
-                ranks[index] = _custom(element).get(MARK, {}).get("rank")
-    yield Page(source.tally(in_drawing_order(strokes, ranks)), insets=insets)
-
-
-def rewrite(source: Source, request: Request) -> bytes:
-    scene, (analysis,) = source.parsed(scene_of), request.analyses
-    elements = [dict(element) for element in scene["elements"]]
-    # Typed text bound to a shape keeps that shape in the file, and must follow it into its groups.
-    live = {element["id"]: element for element in elements if not element.get("isDeleted")}
-    captions = {e["containerId"]: e for e in live.values() if e.get("containerId") in live}
-    items = {n: _item(e) for n, e in enumerate(elements) if captions.get(e.get("containerId")) is not e}
-    gone = set()
-    for member in members(analysis):
-        element = elements[member.stroke.element]
-        if request.keep not in (None, member.kind) and element["id"] not in captions:
-            gone.add(items.pop(member.stroke.element).element["id"])
-            continue
-        element["customData"] = _custom(element) | {MARK: member.labels}
-        within = element.get("frameId"), *_own_groups(element)  # our groups never reach across these
-        items[member.stroke.element].path = tuple((group, within) for group in member.path)
-    stacked = []
-    for element, groups in _flatten(nest(list(items.values()), lone_groups=False), []):
-        for part in filter(None, (element, captions.pop(element["id"], None))):
-            if groups or "groupIds" in part:
-                part["groupIds"] = groups + _own_groups(part)
-            stacked.append(_unbound(part, gone))
-    _restack(stacked, [element.get("index") for element in elements if element["id"] not in gone])
-    for element, original in zip(elements, scene["elements"], strict=True):
-        if element != original:  # or a collaborator's older copy would win
-            element["version"] = element.get("version", 0) + 1
-            element["versionNonce"] = crc32(encode_json(element)) >> 1
-    return _with_scene(source, scene | {"elements": stacked})
+    paper, opacity = paint((scene.get("appState") or {}).get("viewBackgroundColor"))
+    paper = paper if opacity == 1 else None
+    # Obsidian keeps its pictures in other files, but white ink on them shows all the same.
+    has_pictures = any(isinstance(e, dict) and e.get("type") in _PICTURES for e in scene["elements"])
+    seen = shown(paints, None if has_pictures and not scene.get("files") else paper, insets)
+    source.deleted += len(seen.unseen)
+    return Page(source.tally(in_drawing_order(seen.ink, ranks)), insets=insets, paper=paper), seen.not_pen
 
 
 def _block(source: Source) -> re.Match[str]:
@@ -91,7 +73,7 @@ def scene_of(source: Source) -> Any:
         return decode_json(body if language == "json" else lzstring.unpack(body))
 
 
-def _with_scene(source: Source, scene: Any) -> bytes:
+def with_scene(source: Source, scene: Any) -> bytes:
     if source.head.startswith("{"):
         return encode_json(scene, indent=2)
     block = _block(source)
@@ -102,86 +84,61 @@ def _with_scene(source: Source, scene: Any) -> bytes:
     return (source.text[: block.start(2)] + body + source.text[block.end(2) :]).encode()
 
 
-def _custom(element: Element) -> dict[str, Any]:
+def custom(element: Element) -> dict[str, Any]:
     return element.get("customData") or {}
 
 
-def _own_groups(element: Element) -> list[str]:
-    return [name for name in element.get("groupIds") or () if not name.startswith(f"{MARK}-")]
+def paint_of(element: Element, index: int | None = None) -> Paint:
+    """Any element as its line or outline on the canvas."""
+    local, pressure = local_points(element), None
+    is_sound, is_shape = (np.abs(local) <= MAX_COORDINATE).all(axis=1), element["type"] not in PENS
+    points = _placed(element, local[is_sound])
+    is_closed = np.hypot(*points[0] - points[-1]) <= 8  # the app fills a line only if it closes this well
+    if is_shape:
+        heads = element.get("startArrowhead"), element.get("endArrowhead", element["type"] == "arrow")
+        points = plane.with_heads(points, 25, *map(bool, heads))
+    elif not element.get("simulatePressure") and len(element.get("pressures") or ()) == len(local):
+        pressure = unit_pressure(element["pressures"])[is_sound]
+    # The app draws a pen's line about three times as wide as a shape's of the same setting.
+    width = _number(element, "strokeWidth", 1) * (3 if element["type"] == "freedraw" else 1)
+    (ink, strength), opacity = paint(element.get("strokeColor")), _number(element, "opacity", 100) / 100
+    fill, depth = paint(element.get("backgroundColor") if is_closed and element["type"] != "arrow" else None)
+    depth *= opacity * (1 if element.get("fillStyle") == "solid" else 0.5)
+    stroke = Stroke(points, None, pressure, width, ink if strength else fill, is_shape, index)
+    return Paint(stroke, strength * opacity, fill if depth else None, depth, _is_highlighter(element))
 
 
-def _points(element: Element) -> Points:
-    """The element's line or outline on the canvas."""
+def local_points(element: Element) -> Points:
+    """The element's line or outline, from its own origin."""
     if element.get("points"):
-        local = np.array([point[:2] for point in element["points"]], dtype=np.float64)
-    else:
-        local = plane.outline(element["type"], 0, 0, element.get("width", 0), element.get("height", 0))
-    turn = plane.turn(element.get("angle") or 0, *(local.min(axis=0) + local.max(axis=0)) / 2)
-    return plane.apply(plane.shift(element["x"], element["y"]) @ turn, local)
+        return np.array([(point or [None, None])[:2] for point in element["points"]], dtype=np.float64)
+    return plane.outline(element["type"], 0, 0, _number(element, "width", 0), _number(element, "height", 0))
+
+
+def _placed(element: Element, local: Points) -> Points:
+    turn = plane.turn(_number(element, "angle", 0), *(local.min(axis=0) + local.max(axis=0)) / 2)
+    return plane.apply(plane.shift(_number(element, "x", 0), _number(element, "y", 0)) @ turn, local)
+
+
+def _number(element: Element, name: str, default: float) -> float:
+    """The app puts its default in the place of null."""
+    return default if element.get(name) is None else float(element[name])
 
 
 def _is_highlighter(element: Element) -> bool:
-    return bool((_custom(element).get("strokeOptions") or {}).get("highlighter"))
-
-
-def _strokes(element: Element, index: int) -> Iterator[Stroke]:
-    width, ink = _width(element), colour(element.get("strokeColor"))
-    if element["type"] == "freedraw" and element["points"] and not _is_highlighter(element):
-        points, pressures = _points(element), element.get("pressures") or ()
-        is_real = not element.get("simulatePressure") and len(pressures) == len(points)
-        yield Stroke(points, None, unit_pressure(pressures) if is_real else None, width, ink, element=index)
-    elif element["type"] in _SHAPES:
-        heads = element.get("startArrowhead"), element.get("endArrowhead", element["type"] == "arrow")
-        points = plane.with_heads(_points(element), 25, *map(bool, heads))
-        yield Stroke(points, width=width, colour=ink, is_shape=True, element=index)
-
-
-def _width(element: Element) -> float:
-    """The app draws a pen's line about three times as wide as a shape's of the same setting."""
-    return float(element.get("strokeWidth", 1)) * (3 if element["type"] == "freedraw" else 1)
+    """Obsidian flags any pen that draws behind the rest, and so its tapered pens for mind maps too."""
+    pen = custom(element).get("strokeOptions") or {}
+    tips = [(pen.get("options") or {}).get(end) or {} for end in ("start", "end")]
+    return bool(pen.get("highlighter")) and (
+        bool(pen.get("hasOutline")) or not any(t.get("taper") for t in tips)
+    )
 
 
 def _insets(element: Element, files: dict[str, Any]) -> Iterable[TypedText | Picture]:
-    if element["type"] == "text":
-        box, size = plane.box_of(_points(element)), float(element.get("fontSize", 20))
-        return [TypedText(str(element.get("text", "")), box, size, colour(element.get("strokeColor")))]
+    if element["type"] not in ("text", "image"):
+        return []
+    box = paint_of(element).stroke.box
     if element["type"] == "image":
-        url = files.get(element.get("fileId") or "", {}).get("dataURL")
-        return embedded_pictures(url, plane.box_of(_points(element)))
-    return []
-
-
-def _item(element: Element) -> Item:
-    if element.get("isDeleted") or element["type"].endswith("frame"):
-        return Item(element)
-    points = _points(element)
-    is_filled = element.get("backgroundColor", "transparent") != "transparent" and element["type"] != "text"
-    is_closed = np.hypot(*points[0] - points[-1]) <= 8  # the app fills a line only if it closes this well
-    is_area = element["type"] in ("image", "embeddable") or (is_filled and is_closed)
-    covers: Cover = "area" if is_area else "line" if _is_highlighter(element) else None
-    return Item(element, (), points, _width(element), covers, element.get("strokeColor"))
-
-
-def _flatten(tree: list[Node | Item], groups: list[str]) -> Iterator[tuple[Element, list[str]]]:
-    """Each element with the ids of our groups round it, innermost first."""
-    for child in tree:
-        if isinstance(child, Node):
-            yield from _flatten(child.children, [group_id(child), *groups])
-        else:
-            yield child.element, groups
-
-
-def _unbound(element: Element, gone: set[str]) -> Element:
-    if element.get("boundElements"):
-        element["boundElements"] = [bound for bound in element["boundElements"] if bound["id"] not in gone]
-    for end in ("startBinding", "endBinding"):
-        if element.get(end) and element[end].get("elementId") in gone:
-            element[end] = None
-    return element
-
-
-def _restack(elements: list[Element], indices: list[str | None]) -> None:
-    """Deals the old `index` values out again, since they must rise along the array."""
-    for element, index in zip(elements, indices, strict=False):
-        if index is not None or "index" in element:
-            element["index"] = index
+        return embedded_pictures(files.get(element.get("fileId") or "", {}).get("dataURL"), box)
+    size = _number(element, "fontSize", 20)
+    return [TypedText(str(element.get("text") or ""), box, size, colour(element.get("strokeColor")))]

@@ -8,7 +8,7 @@ from math import radians
 import numpy as np
 
 from inkwise.formats import markup, plane
-from inkwise.formats.faults import NotInk, place
+from inkwise.formats.faults import NotInk
 from inkwise.formats.inkml import reader as inkml
 from inkwise.formats.markup import Element
 from inkwise.formats.source import Source
@@ -17,7 +17,16 @@ from inkwise.ink import Page, Picture, Stroke, TypedText
 
 _MAIN = "ppt/presentation.xml"
 _EMU = 12700  # to the point
-_FLOWCHART = {"Connector": "ellipse", "Decision": "diamond", "InputOutput": "parallelogram"}
+_PRESETS = {  # as `plane.outline` names them, where that differs
+    "Connector": "ellipse", "Decision": "diamond", "InputOutput": "parallelogram", "Extract": "triangle",
+    "Preparation": "hexagon-lying", "Or": "ellipse", "SummingJunction": "ellipse", "hexagon": "hexagon-lying",
+    "rtTriangle": "right-triangle", "homePlate": "signpost", "mathPlus": "plus", "cloudCallout": "cloud",
+    "wedgeEllipseCallout": "ellipse", "donut": "ellipse", "smileyFace": "ellipse", "noSmoking": "ellipse",
+    "decagon": "ellipse", "dodecagon": "ellipse", "sun": "star8", "irregularSeal1": "star12",
+    "irregularSeal2": "star12", "rightArrow": "arrow-right", "notchedRightArrow": "arrow-right",
+    "stripedRightArrow": "arrow-right", "leftArrow": "arrow-left", "upArrow": "arrow-up",
+    "downArrow": "arrow-down", "leftRightArrow": "arrow-left-right", "upDownArrow": "arrow-up-down",
+}  # fmt: skip
 
 
 def read(source: Source) -> Iterator[Page]:
@@ -25,10 +34,11 @@ def read(source: Source) -> Iterator[Page]:
     size = _pair(deck.find("{*}sldSz"), "cx", "cy")
     pages = []
     for number, entry in enumerate(deck.iterfind("{*}sldIdLst/{*}sldId"), 1):
-        with place(f"slide {number}"):
-            name = links.get(_link(entry, "id"))
-            pages.append(_slide(source, name, size) if name else Page([], size=size))
-    if all(stroke.is_shape for page in pages for stroke in page.strokes):
+        pages.append(Page([], size=size))
+        with source.tolerating("slide", where := f"slide {number}"):
+            if name := links.get(_link(entry, "id")):
+                pages[-1] = _slide(source, name, size, where)
+    if not source.first_fault and all(stroke.is_shape for page in pages for stroke in page.strokes):
         raise NotInk("the slides have no ink")
     yield from pages
 
@@ -43,7 +53,7 @@ def _part(source: Source, name: str) -> tuple[Element, dict[str, str]]:
     return markup.parse(source.member(name)), {key: n for key, n in names.items() if n in source.members}
 
 
-def _slide(source: Source, name: str, size: tuple[float, float]) -> Page:
+def _slide(source: Source, name: str, size: tuple[float, float], where: str) -> Page:
     slide, links = _part(source, name)
     timed: list[tuple[float, Stroke]] = []
     shapes: list[Stroke] = []
@@ -55,8 +65,9 @@ def _slide(source: Source, name: str, size: tuple[float, float]) -> Page:
         matrix = _placement(element, frame)
         if markup.local_name(element) == "contentPart":
             part = links.get(_link(element, "id"), "an ink part")
-            with place(part):
-                timed += _ink(markup.parse(source.member(part)), None if frame is None else matrix)
+            with source.tolerating("ink part", f"{where}: {part}"):
+                traces = inkml.traces(markup.parse(source.member(part)), source, f"{where}: {part}: ")
+                timed += _ink(list(traces), None if frame is None else matrix)
         elif frame is not None:
             box = plane.box_of(plane.apply(matrix, plane.outline("rectangle", 0, 0, 1, 1)))
             shapes += _shapes(element, matrix)
@@ -71,9 +82,8 @@ def _slide(source: Source, name: str, size: tuple[float, float]) -> Page:
     return Page(source.tally(in_order + shapes), size=size, insets=insets)
 
 
-def _ink(root: Element, matrix: plane.Matrix | None) -> Iterator[tuple[float, Stroke]]:
+def _ink(traces: list[inkml.Trace], matrix: plane.Matrix | None) -> Iterator[tuple[float, Stroke]]:
     """The pen strokes with their start times. The box of all ink, highlighter too, fills the part's frame."""
-    traces = list(inkml.traces(root))
     if matrix is not None and traces:
         x0, y0, x1, y1 = plane.box_of(np.concatenate([trace.stroke.points for trace in traces]))
         matrix = matrix @ plane.scale(1 / (x1 - x0 or 1), 1 / (y1 - y0 or 1)) @ plane.shift(-x0, -y0)
@@ -90,7 +100,7 @@ def _shapes(element: Element, matrix: plane.Matrix) -> Iterator[Stroke]:
     preset = element.find("{*}spPr/{*}prstGeom")
     if preset is not None and element.find("{*}style") is not None:
         name = preset.get("prst", "").removeprefix("flowChart")
-        name = "line" if markup.local_name(element) == "cxnSp" else _FLOWCHART.get(name, name)
+        name = "line" if markup.local_name(element) == "cxnSp" else _PRESETS.get(name, name)
         ends = (element.find(f"{{*}}spPr/{{*}}ln/{{*}}{end}End") for end in ("head", "tail"))
         heads = (name == "line" and end is not None and end.get("type", "none") != "none" for end in ends)
         points = plane.with_heads(plane.apply(matrix, plane.outline(name, 0, 0, 1, 1)), 8, *heads)

@@ -9,7 +9,8 @@ import numpy as np
 
 from inkwise.errors import InkError
 from inkwise.formats import markup, plane
-from inkwise.formats.faults import MAX_STROKES, check_limit, place
+from inkwise.formats.corrections import noted_corrections
+from inkwise.formats.faults import MAX_STROKES, check_limit
 from inkwise.formats.inkml.traces import decode
 from inkwise.formats.markup import Element
 from inkwise.formats.source import Source, check_stroke_count
@@ -17,7 +18,8 @@ from inkwise.formats.values import colour, numbers, unit_pressure
 from inkwise.ink import Page, Points, Stroke
 
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
-PAGE, SHAPE = "inkwise-page", "inkwise-shape"  # an annotation and a brush property in our exports
+PAGE, PAPER = "inkwise-page", "inkwise-paper"  # annotations in our exports
+SHAPE = "inkwise-shape"  # a brush property there
 
 _POINTS_PER = {
     "m": 72 / 0.0254,
@@ -48,6 +50,7 @@ class _Context:
     width: float | None = None
     colour: str | None = None
     is_pen: bool = True
+    shows: bool = True
     is_shape: bool = False
     matrix: plane.Matrix | None = None  # from the device to the canvas
     start: float = 0  # milliseconds
@@ -110,15 +113,21 @@ class _Contexts:
 
 
 def read(source: Source) -> Iterator[Page]:
-    root = source.xml
+    return pages_of(source, source.xml)
+
+
+def pages_of(source: Source, root: Element) -> Iterator[Page]:
     pages: dict[Element, list[Stroke]] = {page: [] for page in page_elements(root)}
     elements, first = list(root.iter("{*}trace")), next(iter(pages.values()))
     check_stroke_count(len(elements) // len(pages))
-    for stroke, _, is_pen in traces(root):
+    for stroke, _, is_pen in traces(root, source):
         if is_pen:
             pages.get(elements[stroke.element].getparent(), first).append(stroke)
-    for strokes in pages.values():
-        yield Page(source.tally(strokes))
+    for page, found in pages.items():
+        strokes = source.tally(found)
+        corrections = noted_corrections(elements[stroke.element] for stroke in strokes)
+        paper = colour(page.findtext(f"{{*}}annotation[@type='{PAPER}']"))
+        yield Page(strokes, paper=paper, corrections=corrections)
 
 
 def page_elements(root: Element) -> list[Element]:
@@ -126,22 +135,30 @@ def page_elements(root: Element) -> list[Element]:
     return root.findall(f"{{*}}traceGroup/{{*}}annotation[@type='{PAGE}']/..") or [root]
 
 
-def traces(root: Element) -> Iterator[Trace]:
-    """The ink in document order: in points (1/72 inch) if the file gives a physical unit."""
+def traces(root: Element, source: Source, where: str = "") -> Iterator[Trace]:
+    """The ink that shows, in document order: in points (1/72 inch) if the file gives a physical unit."""
     indices = {trace: index for index, trace in enumerate(root.iter("{*}trace"))}
     check_limit(len(indices), MAX_STROKES, "strokes a file")
-    contexts = _Contexts(root)
+    contexts, found = _Contexts(root), []
     for element, context in contexts.traces(root, contexts.default):
-        with place(f"line {element.sourceline}: trace {indices[element]}"):
-            if element.get("type") != "penUp" and len(rows := decode(markup.content(element))):
+        with source.tolerating(
+            "trace", name := f"{where}line {element.sourceline}: trace {indices[element]}"
+        ):
+            is_drawn = element.get("type") != "penUp" and context.shows
+            if is_drawn and len(rows := decode(markup.content(element))):
+                if not all(
+                    axis in context.channels and context.channels[axis].column < rows.shape[1]
+                    for axis in "XY"
+                ):
+                    raise InkError("its points have no X and Y")
+                rows = rows[source.finite(rows[:, [context.channels[axis].column for axis in "XY"]], name)]
                 start = context.start + float(element.get("timeOffset", 0))
-                yield Trace(_stroke(rows, context, start, indices[element]), start, context.is_pen)
+                found.append(Trace(_stroke(rows, context, start, indices[element]), start, context.is_pen))
+    return iter(found)
 
 
 def _stroke(rows: Points, context: _Context, start: float, index: int) -> Stroke:
     values = {n: rows[:, c.column] * c.scale for n, c in context.channels.items() if c.column < rows.shape[1]}
-    if "X" not in values or "Y" not in values:
-        raise InkError("its points have no X and Y")
     points = np.column_stack((values["X"], values["Y"]))
     points = points if context.matrix is None else plane.apply(context.matrix, points)
     t = start + values["T"] if "T" in values and np.isfinite(values["T"]).all() else None
@@ -173,17 +190,19 @@ def _with_brush(brush: Element, context: _Context) -> _Context:
     properties = {p.get("name"): p for p in brush.iterfind("{*}brushProperty")}
     value = {name: p.get("value", "") for name, p in properties.items()}
     if "brushRef" not in brush.attrib:
-        context = replace(context, width=None, colour=None, is_pen=True, is_shape=SHAPE in value)
+        context = replace(context, width=None, colour=None, is_pen=True, shows=True, is_shape=SHAPE in value)
     if "width" in value:
         scale = _POINTS_PER.get(properties["width"].get("units", ""), 1)
         context = replace(context, width=float(value["width"]) * scale)
+    transparency = float(value.get("transparency", 0))
     is_highlighter = value.get("rasterOp") == "maskPen" or (
-        value.get("tip") == "rectangle" and float(value.get("transparency", 0)) > 0
+        value.get("tip") == "rectangle" and transparency > 0
     )
     return replace(
         context,
         colour=colour(value.get("color")) or context.colour,
         is_pen=context.is_pen and not is_highlighter,
+        shows=context.shows and transparency < 255 and value.get("rasterOp") != "noOperation",
     )
 
 

@@ -1,14 +1,14 @@
 """The pen lines of a reMarkable page of any version, and what its erasers leave of them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inkwise.formats.erasing import Eraser, erase
-from inkwise.formats.faults import place
+from inkwise.formats.source import Source
 from inkwise.formats.values import unit_pressure
 from inkwise.ink import Stroke
 
@@ -33,7 +33,7 @@ class Line:
     origin: tuple[float, float] = (0, 0)
 
 
-def visible_strokes(layers: Iterable[Iterable[Line]]) -> Iterator[Stroke]:
+def visible_strokes(source: Source, layers: Iterable[Iterable[Line]], where: str) -> Iterator[Stroke]:
     """The file keeps erased ink under the eraser's own line, which acts on its layer alone."""
     for number, layer in enumerate(layers, 1):
         strokes: list[Stroke] = []
@@ -41,14 +41,14 @@ def visible_strokes(layers: Iterable[Iterable[Line]]) -> Iterator[Stroke]:
         for index, line in enumerate(layer):
             if line.tool in _HIGHLIGHTERS or not len(line.points):
                 continue
-            with place(f"layer {number}: stroke {index}"):
-                stroke = _stroke(line)
-            if line.tool in (_RUBBER, _LASSO):
-                erasers.append(
-                    Eraser(len(strokes), stroke.points, None if line.tool == _LASSO else stroke.width)
-                )
-            else:
-                strokes.append(stroke)
+            with source.tolerating("stroke", name := f"{where}layer {number}: stroke {index}"):
+                stroke = _stroke(replace(line, points=line.points[source.finite(line.points["xy"], name)]))
+                if line.tool in (_RUBBER, _LASSO):
+                    width = None if line.tool == _LASSO else stroke.width
+                    erasers.append(Eraser(len(strokes), stroke.points, width))
+                else:
+                    strokes.append(stroke)
+        source.deleted += bool(strokes and erasers)
         yield from erase(strokes, erasers, cut=True)
 
 

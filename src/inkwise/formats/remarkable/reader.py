@@ -10,7 +10,7 @@ import numpy as np
 
 from inkwise.errors import InkError
 from inkwise.formats import plane
-from inkwise.formats.faults import place
+from inkwise.formats.faults import Unreadable
 from inkwise.formats.remarkable.lines import WIDE_POINT, Line, visible_strokes
 from inkwise.formats.source import Source, check_stroke_count, decode_json
 from inkwise.ink import Page
@@ -45,27 +45,30 @@ def _notebook(
     """Page ids only pick among the files that are there, so they never reach the disk."""
     if "cPages" in content:
         pages = [page for page in content["cPages"]["pages"] if not page.get("deleted", {}).get("value")]
+        source.deleted += len(content["cPages"]["pages"]) - len(pages)
         ids = [page["id"] for page in sorted(pages, key=lambda page: page["idx"]["value"])]
     else:
         ids = content.get("pages") or list(range(min(content.get("pageCount", 0), 100_000)))
     for number, page_id in enumerate(ids):
         file = files.get(f"{page_id}.rm") or files.get(f"{number}.rm")
-        with place(f"page {number + 1}"):
-            yield _page(source, load(file), content) if file else Page([])
+        page = Page([])
+        with source.tolerating("page", where := f"page {number + 1}"):
+            page = _page(source, load(file), content, f"{where}: ") if file else page
+        yield page
 
 
-def _page(source: Source, data: bytes, content: Any) -> Page:
+def _page(source: Source, data: bytes, content: Any, where: str = "") -> Page:
     version = data[32:33].decode("latin-1") if data.startswith(b"reMarkable .lines") else ""
     if version == "6":
         try:
             from inkwise.formats.remarkable.scene import read_scene
         except ModuleNotFoundError:
-            raise InkError("pages of version 6 need an extra: pip install 'inkwise[remarkable]'") from None
-        layers, insets = read_scene(data)
-        return Page(source.tally(visible_strokes(layers)), insets=insets)
+            raise Unreadable("pages of version 6 need an extra: pip install 'inkwise[remarkable]'") from None
+        layers, insets = read_scene(source, data, where)
+        return Page(source.tally(visible_strokes(source, layers, where)), insets=insets)
     if version not in ("3", "5"):
         raise InkError("not a reMarkable page of version 3, 5 or 6")
-    strokes = visible_strokes(_layers(data, int(version)))
+    strokes = visible_strokes(source, _layers(data, int(version)), where)
     if content.get("orientation") != "landscape":
         return Page(source.tally(strokes), size=(_WIDTH, _HEIGHT))
     upright = plane.affine(0, 1, -1, 0, _HEIGHT, 0)

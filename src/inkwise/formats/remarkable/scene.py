@@ -9,41 +9,50 @@ from typing import Any
 import numpy as np
 import rmscene
 from rmscene.scene_items import Group
-from rmscene.text import TextDocument
 
 from inkwise.errors import InkError
-from inkwise.formats.faults import place
 from inkwise.formats.remarkable.lines import SLIM_POINT, WIDE_POINT, Line
-from inkwise.formats.values import typed_text
+from inkwise.formats.remarkable.typed import TOP, layout
+from inkwise.formats.source import Source
 from inkwise.ink import TypedText
 
 _TREE_BLOCKS = (1, 4)
 _LINE_BLOCK = 5
-_TOP, _BOTTOM = rmscene.CrdtId(0, 2**48 - 2), rmscene.CrdtId(0, 2**48 - 1)  # anchors that are no character
-# The file does not store the layout of typed text, so these are estimates, in pixels.
-_LINE_HEIGHTS = {"HEADING": 150, "PLAIN": 70, "BOLD": 70, "BASIC": 70}
-_LIST_LINE_HEIGHT, _FONT_SIZE = 35, 30
+_FAULTS = (AssertionError, rmscene.UnexpectedBlockError, rmscene.BlockOverflowError)
 
 logging.getLogger("rmscene").addHandler(logging.NullHandler())  # it warns of every field newer than itself
 
 
-def read_scene(data: bytes) -> tuple[list[list[Line]], list[TypedText]]:
+def read_scene(source: Source, data: bytes, where: str) -> tuple[list[list[Line]], list[TypedText]]:
     """The lines of each visible layer, and the typed text."""
     tree, file = rmscene.SceneTree(), io.BytesIO(data)
-    reader = rmscene.TaggedBlockReader(file)
-    reader.read_header()
-    while (start := file.tell()) < len(data):
-        with place(f"byte {start}", AssertionError, rmscene.UnexpectedBlockError, rmscene.BlockOverflowError):
-            if start + 8 + int.from_bytes(data[start : start + 4], "little") > len(data):
-                raise EOFError
+    rmscene.TaggedBlockReader(file).read_header()
+    end = file.tell()
+    while (start := end) < len(data):
+        end = start + 8 + int.from_bytes(data[start : start + 4], "little")
+        if end > len(data):
+            raise InkError(f"byte {start}: the file is cut off")
+        with source.tolerating("block", f"{where}byte {start}", *_FAULTS):
+            file.seek(start)
+            reader = rmscene.TaggedBlockReader(file)
             block = _line_block(reader) if data[start + 7] == _LINE_BLOCK else rmscene.Block.read(reader)
             if isinstance(block, rmscene.UnreadableBlock) and data[start + 7] in _TREE_BLOCKS:
                 raise InkError("a layer or group is damaged")
+            source.deleted += data[start + 7] == _LINE_BLOCK and block.item.value is None
             rmscene.build_tree(tree, [block])
-    with place("typed text", AssertionError):
-        anchors, insets = _layout(tree.root_text)
-    layers = [child for child in tree.root.children.values() if isinstance(child, Group)]
+    anchors: dict[Any, float] = {}
+    insets: list[TypedText] = []
+    with source.tolerating("text", f"{where}typed text", *_FAULTS):
+        anchors, insets = layout(tree.root_text)
+    layers = [child for child in _children(tree.root) if isinstance(child, Group)]
     return [list(_lines(layer, anchors, (0, 0))) for layer in layers], insets
+
+
+def _children(group: Any) -> list[Any]:
+    try:
+        return list(group.children.values())
+    except ValueError:  # their links go round in a circle, so the file's own order must do
+        return [item.value for item in group.children.sequence_items()]
 
 
 def _line_block(reader: Any) -> Any:
@@ -61,32 +70,18 @@ def _line_block(reader: Any) -> Any:
                     reader.read_float(4),
                 )
                 with reader.read_subblock(5) as points:
-                    layout = WIDE_POINT if info.current_version == 1 else SLIM_POINT
-                    line = Line(tool, colour, np.frombuffer(reader.data.read_bytes(points.size), layout))
+                    form = WIDE_POINT if info.current_version == 1 else SLIM_POINT
+                    line = Line(tool, colour, np.frombuffer(reader.data.read_bytes(points.size), form))
     return rmscene.SceneLineItemBlock(parent, rmscene.CrdtSequenceItem(*ids, deleted, line))
-
-
-def _layout(text: Any) -> tuple[dict[Any, float], list[TypedText]]:
-    """The y of each character that ink may be anchored to, and the paragraphs."""
-    if text is None:
-        return {}, []
-    y, insets = text.pos_y, []
-    anchors = {_TOP: y}
-    for paragraph in TextDocument.from_scene_item(text).contents:
-        anchors |= dict.fromkeys([paragraph.start_id, *(i for span in paragraph.contents for i in span.i)], y)
-        if words := str(paragraph).strip():
-            insets.append(typed_text(words, text.pos_x, y, _FONT_SIZE))
-        y += _LINE_HEIGHTS.get(paragraph.style.value.name, _LIST_LINE_HEIGHT)
-    return anchors | {_BOTTOM: max(anchors.values())}, insets
 
 
 def _lines(group: Any, anchors: dict[Any, float], origin: tuple[float, float]) -> Iterator[Line]:
     if not group.visible.value:
         return
     if group.anchor_id and group.anchor_origin_x:
-        y = anchors.get(group.anchor_id.value, anchors.get(_TOP, 0))
+        y = anchors.get(group.anchor_id.value, anchors.get(TOP, 0))
         origin = origin[0] + group.anchor_origin_x.value, origin[1] + y
-    for child in group.children.values():
+    for child in _children(group):
         if isinstance(child, Group):
             yield from _lines(child, anchors, origin)
         elif isinstance(child, Line):

@@ -1,6 +1,5 @@
 """What SVG's `use` elements show, as ordinary elements."""
 
-from collections.abc import Container
 from copy import deepcopy
 from functools import cached_property
 
@@ -11,6 +10,7 @@ from inkwise.formats import markup
 from inkwise.formats.faults import MAX_BYTES, MAX_STROKES, check_limit
 from inkwise.formats.markup import Element
 from inkwise.formats.svg.paths import length
+from inkwise.formats.svg.styles import Rules
 
 LINES = ("path", "polyline", "line", "polygon", "rect", "circle", "ellipse")
 
@@ -18,8 +18,8 @@ LINES = ("path", "polyline", "line", "polygon", "rect", "circle", "ellipse")
 class Clones:
     """Copies count against the limits, since a few nested `use` elements can stand for billions."""
 
-    def __init__(self, root: Element, selectors: Container[str]) -> None:
-        self._root, self._selectors = root, selectors
+    def __init__(self, root: Element, rules: Rules) -> None:
+        self._root, self._rules = root, rules
         self._sizes: dict[Element, tuple[int, int] | None] = {}
         self._copied: set[Element] = set()  # `use` elements in copies, which were counted with those
         self._elements = self._bytes = 0
@@ -44,8 +44,10 @@ class Clones:
         if markup.local_name(copy) in ("symbol", "svg"):
             copy.tag = etree.QName(etree.QName(use).namespace, "svg").text
             copy.attrib.update({name: own[name] for name in ("width", "height") if name in own})
-        for element in copy.iter("{*}*"):
-            if f"#{element.get('id')}" not in self._selectors:
+        for element, original in ((group, use), *zip(copy.iter("{*}*"), target.iter("{*}*"), strict=True)):
+            if original in self._rules:  # rules match the original, where that stands
+                self._rules[element] = self._rules[original]
+            if element is not group:
                 element.attrib.pop("id", "")
         self._copied.update(copy.iter("{*}use"))
         group.append(copy)

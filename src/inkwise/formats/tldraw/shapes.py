@@ -11,7 +11,7 @@ from inkwise.ink import Points
 
 Record: TypeAlias = dict[str, Any]
 
-_GEO = {"oval": "ellipse", "rhombus": "parallelogram"}
+_GEO = {"oval": "ellipse", "rhombus": "parallelogram", "rhombus-2": "parallelogram-left"}
 
 
 def placement(shape: Record) -> plane.Matrix:
@@ -22,7 +22,6 @@ def placement(shape: Record) -> plane.Matrix:
 def pen_rows(props: Record) -> NDArray[np.float64]:
     """The x, y and pressure of a pen stroke."""
     rows: NDArray[np.float64] = np.concatenate([np.empty((0, 3)), *map(_segment, props["segments"])])
-    rows = rows[np.isfinite(rows).all(axis=1)]  # half-precision coordinates overflow on long strokes
     rows[:, :2] *= props.get("scaleX", 1), props.get("scaleY", 1)
     return rows
 
@@ -31,15 +30,21 @@ def outline(shape: Record) -> Points:
     """The shape's line, or else its box. Text has no stored height, so it gets that of one line."""
     props = shape["props"]
     if "segments" in props:
-        return pen_rows(props)[:, :2]
+        points = pen_rows(props)[:, :2]
+        return points[np.isfinite(points).all(axis=1)]  # half-precision numbers overflow on long strokes
     if shape["type"] == "line":
         handles = props.get("points") or props["handles"]
         if isinstance(handles, dict):
             handles = sorted(handles.values(), key=lambda handle: handle.get("index", ""))
         return np.array([xy(handle) for handle in handles])
     side = 200 * props.get("scale", 1) if shape["type"] == "note" else 30
-    geo, height = props.get("geo", ""), props.get("h", side) + props.get("growY", 0)
+    geo, height = props.get("geo", ""), float(props.get("h", side)) + float(props.get("growY", 0))
     return plane.outline(_GEO.get(geo, geo), 0, 0, props.get("w", side), height)
+
+
+def is_filled(shape: Record) -> bool:
+    props = shape["props"]
+    return props.get("fill", "none") != "none" and bool(props.get("isClosed", shape["type"] == "geo"))
 
 
 def arc(start: Points, end: Points, bend: float) -> Points:
@@ -64,7 +69,7 @@ def _plain(node: Record) -> str:
 
 def _segment(segment: Record) -> NDArray[np.float64]:
     if isinstance(points := segment.get("points"), list):
-        return np.array([(*xy(point), point.get("z", 0.5)) for point in points], np.float64).reshape(-1, 3)
+        return np.array([(p["x"], p["y"], p.get("z", 0.5)) for p in points], np.float64).reshape(-1, 3)
     if points is not None:
         return np.frombuffer(base64.b64decode(points), "<f2").astype(np.float64).reshape(-1, 3)
     data, size = base64.b64decode(segment["path"]), 2 if segment.get("dim") == 2 else 3

@@ -1,0 +1,61 @@
+"""Sorting the ink of every notes file in a folder."""
+
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from functools import partial
+from pathlib import Path
+from typing import Unpack
+
+import inkwise
+from inkwise.batch.running import Outcome, run
+from inkwise.batch.sources import Source
+from inkwise.batch.walk import find_files
+from inkwise.formats.output import Outputs
+from inkwise.formats.splitting import is_written_back, split
+from inkwise.ink import Kind
+from inkwise.settings import Settings
+
+
+class FolderSplit:
+    """A job that writes each of `files` to its own place in `out`, and counts its strokes by kind.
+
+    A file whose format cannot be written back is exported as SVG.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        out: Path,
+        keep: Kind | None,
+        force: bool,
+        settings: Settings,
+        warn: Callable[[str], object] = warnings.warn,
+    ) -> None:
+        self._out, self._keep, self._force, self._settings, self._warn = out, keep, force, settings, warn
+        self.files: Sequence[Source] = find_files([folder])
+        if folder.resolve() in out.resolve().parents:  # what an earlier run wrote is no input
+            self.files = [file for file in self.files if out.resolve() not in file.path.resolve().parents]
+        self._others = Outputs([file.path for file in self.files], force)
+
+    def __call__(self, source: Source) -> Counter[Kind]:
+        name = source.relative if is_written_back(source.path) else source.output_name(None, ".svg")
+        if (target := self._out / name).resolve() != source.path.resolve():
+            self._others.check(target)
+        analyze = partial(inkwise.analyze, **self._settings)
+        analyses = split(source.path, target, analyze, self._keep, self._force, self._warn)
+        return Counter(kind for analysis in analyses for kind in analysis.kinds)
+
+
+def split_folder(
+    folder: Path,
+    out: Path,
+    keep: Kind | None = None,
+    force: bool = False,
+    executor: Executor | None = None,
+    **settings: Unpack[Settings],
+) -> Iterator[Outcome[Counter[Kind]]]:
+    """Splits each notes file in `folder` as its outcome is asked for. A bad file does not stop the rest."""
+    job = FolderSplit(folder, out, keep, force, settings)
+    return run(job, job.files, executor)

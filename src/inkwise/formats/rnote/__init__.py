@@ -1,0 +1,1 @@
+"""Rnote documents."""
