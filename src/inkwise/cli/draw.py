@@ -3,16 +3,20 @@
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from inkwise.cli import options
 from inkwise.cli.console import note
 
+if TYPE_CHECKING:
+    from inkwise.settings import Settings
+
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
+@options.with_settings(without=["only"])
 def draw(
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A notes file to start with.")] = None,
     port: Annotated[
@@ -28,17 +32,14 @@ def draw(
             "--allow-origin", metavar="URL", help="Let this site's pages use the service. May be repeated."
         ),
     ] = None,
-    method: options.Method = "default",
-    option: options.Options = None,
-    index: options.Index = None,
-    weights: options.Weights = None,
+    *,
+    settings: "Settings",
 ) -> None:
     """Open the live canvas, and serve HTTP and WebSocket."""
     import webbrowser
 
     from inkwise.web import Limits, create_app, jobs, server
 
-    settings = options.settings(method, None, option, index, weights)
     if file:
         jobs.read_path(file, Limits())  # a bad file is told here, not in the browser
     with server.listen(host, port) as listener:

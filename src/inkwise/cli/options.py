@@ -1,9 +1,11 @@
 """Arguments and options that several commands share."""
 
-from collections.abc import Collection
+import inspect
+from collections.abc import Callable, Collection
 from enum import StrEnum
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -41,23 +43,42 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def settings(
-    method: str = "default",
-    only: KindChoice | None = None,
-    options: list[str] | None = None,
-    index: Path | None = None,
-    weights: Path | None = None,
+    method: Method = "default",
+    only: Only = None,
+    option: Options = None,
+    index: Index = None,
+    weights: Weights = None,
 ) -> "Settings":
     """The options as `analyze` takes them. Bad ones raise InkError now, rather than once a file."""
-    from inkwise.settings import Settings
+    from inkwise.settings import Settings, check_settings
 
     chosen = Settings(
-        method=method, options=dict(map(_parameter, options or ())), index=index, weights=weights
+        method=method, options=dict(map(_parameter, option or ())), index=index, weights=weights
     )
     if only:
         chosen["only"] = "text" if only == KindChoice.text else "drawing"
-    if method != "default" or options or index or weights:
+    check_settings(chosen)
+    if method != "default" or index or weights:
         inkwise.Analyzer(**chosen)
     return chosen
+
+
+def with_settings(*, without: Collection[str] = ()) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Gives a command the options of `settings` above, in place of its own parameter of that name."""
+    shared = [each for each in inspect.signature(settings).parameters.values() if each.name not in without]
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            command(settings=settings(**{each.name: given.pop(each.name) for each in shared}), **given)
+
+        own = [each for each in inspect.signature(command).parameters.values() if each.name != "settings"]
+        parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (*own, *shared)]
+        vars(run)["__signature__"] = inspect.Signature(parameters)
+        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        return run
+
+    return decorate
 
 
 def ending(path: Path, allowed: Collection[str]) -> str:

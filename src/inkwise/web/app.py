@@ -1,35 +1,39 @@
 """The routes."""
 
+import asyncio
 import mimetypes
 import os
 from collections.abc import AsyncIterator, Callable, Iterable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from threading import BoundedSemaphore
 from typing import Annotated, Any, Unpack
 
-from fastapi import Depends, FastAPI, HTTPException, Query, Request, Response, WebSocket, WebSocketDisconnect
+from fastapi import Depends, FastAPI, HTTPException, Query, Request, Response, WebSocket
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.requests import ClientDisconnect
 
 from inkwise.errors import InkError
-from inkwise.formats.faults import check_limit
 from inkwise.ink import Kind
 from inkwise.settings import Settings
-from inkwise.web import jobs, protocol, schemas
+from inkwise.web import jobs, schemas
+from inkwise.web.connections import converse, first_of, until_gone
 from inkwise.web.guard import Guard, as_origin
 from inkwise.web.limits import Limits
 from inkwise.web.session import Session
-from inkwise.workers.nursery import Nursery, Pool, Worker, WorkerLost
+from inkwise.workers.nursery import Nursery
+from inkwise.workers.pool import Pool, cores
 from inkwise.workers.warming import warm_up
+from inkwise.workers.worker import Worker, WorkerLost
 
 STATIC = Path(__file__).parent / "static"
 LARGE_BYTES = 2**20
-SERVER_ERROR, TRY_LATER = 1011, 1013  # WebSocket close codes
+TRY_LATER = 1013  # a WebSocket close code
 
 
 async def _upload(
@@ -50,32 +54,36 @@ class Service:
     def __init__(self, settings: Settings, limits: Limits, file: Path | None) -> None:
         self._settings, self._limits, self._file = settings, limits, file
         self.nursery = Nursery(partial(warm_up, settings))
-        self._pool = Pool(self.nursery)
+        self._pool = Pool(max(2, cores()), self.nursery)
         self._sessions, self._requests = (BoundedSemaphore(limits.sessions) for _ in range(2))
 
-    async def analyze(self, upload: Upload, method: str | None = None, only: Kind | None = None) -> Response:
+    async def analyze(
+        self, request: Request, upload: Upload, method: str | None = None, only: Kind | None = None
+    ) -> Response:
         """One result for a page of strokes, or a list with one for each page of a notes file."""
         settings = jobs.choose(self._settings, method, only)
-        return await self._run(partial(jobs.analyze, *upload, settings, self._limits), len(upload[0]))
+        return await self._run(
+            request, partial(jobs.analyze, *upload, settings, self._limits), len(upload[0])
+        )
 
-    async def read(self, upload: Upload) -> Response:
+    async def read(self, request: Request, upload: Upload) -> Response:
         """The pages of a notes file, not analysed."""
         data, name = upload
-        return await self._run(partial(jobs.read, data, name or "the body", self._limits), len(data))
+        return await self._run(request, partial(jobs.read, data, name or "the body", self._limits), len(data))
 
-    async def example(self) -> Response:
+    async def example(self, request: Request) -> Response:
         """The example page, not analysed."""
-        return await self._run(jobs.example)
+        return await self._run(request, jobs.example)
 
-    async def file(self) -> Response:
+    async def file(self, request: Request) -> Response:
         """The pages of the file that the service was started with."""
         if not self._file:
             raise HTTPException(404, "the service was started without a file")
-        return await self._run(partial(jobs.read_path, self._file, self._limits), LARGE_BYTES)
+        return await self._run(request, partial(jobs.read_path, self._file, self._limits), LARGE_BYTES)
 
-    async def names(self) -> Response:
+    async def names(self, request: Request) -> Response:
         """The names that the recogniser can give."""
-        return await self._run(partial(jobs.names, self._settings))
+        return await self._run(request, partial(jobs.names, self._settings))
 
     async def info(self) -> dict[str, Any]:
         """The service's version and method, and whether it has an index and a file."""
@@ -87,34 +95,24 @@ class Service:
         if not self._sessions.acquire(blocking=False):
             await socket.close(TRY_LATER, f"the service is full: it takes {self._limits.sessions} sessions")
             return
-        worker = Worker(self.nursery, Session(self._settings, self._limits))
         try:
-            with suppress(WebSocketDisconnect):
-                await self._converse(socket, worker)
+            await converse(
+                socket,
+                Worker(self.nursery.connect, Session(self._settings, self._limits), InkError),
+                self._limits,
+            )
         finally:
-            worker.close()
             self._sessions.release()
 
-    async def _converse(self, socket: WebSocket, worker: Worker[bytes, str]) -> None:
-        while (frame := await socket.receive())["type"] == "websocket.receive":
-            data = frame.get("bytes") or (frame.get("text") or "").encode()
-            try:
-                check_limit(len(data), self._limits.message_bytes, "bytes a message")
-                answer = await worker.ask(data)
-            except InkError as error:
-                answer = protocol.reply("error", protocol.tag_of(data), message=str(error))
-            except WorkerLost as error:
-                await socket.close(SERVER_ERROR, str(error))
-                return
-            await socket.send_text(answer)
-
-    async def _run(self, job: Callable[[], bytes], size: int = 0) -> Response:
+    async def _run(self, request: Request, job: Callable[[], bytes], size: int = 0) -> Response:
         if not self._requests.acquire(blocking=False):
             raise HTTPException(503, "too many requests are waiting; try again soon", {"Retry-After": "1"})
         try:
-            return Response(
-                await self._pool.run(job, large=size >= LARGE_BYTES), media_type="application/json"
-            )
+            work = asyncio.wrap_future(self._pool.schedule(job, is_last=size >= LARGE_BYTES))
+            await first_of(work, until_gone(request))
+            if work.cancelled():
+                raise ClientDisconnect
+            return Response(work.result(), media_type="application/json")
         finally:
             self._requests.release()
 
@@ -123,6 +121,7 @@ def _explain(_: Request, error: Exception) -> Response:
     detail = str(error)
     if isinstance(error, RequestValidationError):
         detail = "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
+    detail = detail.encode(errors="backslashreplace").decode()  # it may quote what the client sent
     return JSONResponse({"detail": detail}, 500 if isinstance(error, WorkerLost) else 422)
 
 
@@ -162,7 +161,7 @@ def create_app(
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise
     app.mount("/static", StaticFiles(directory=STATIC))
     app.get("/", include_in_schema=False)(lambda: FileResponse(STATIC / "index.html"))
-    for fault in (InkError, RequestValidationError, WorkerLost):
+    for fault in (InkError, RequestValidationError, ClientDisconnect):
         app.add_exception_handler(fault, _explain)
     app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["*"], allow_headers=["*"])
     app.add_middleware(Guard, origins=origins, max_bytes=limits.message_bytes)

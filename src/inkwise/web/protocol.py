@@ -124,12 +124,13 @@ def decode(data: bytes) -> Message:
         raise InkError(f"bad message: {error}") from None
 
 
-def tag_of(data: bytes) -> Tag | None:
-    """The tag of a message that may be bad in other ways."""
+def refusal(data: bytes, error: InkError) -> str:
+    """The reply to a bad message, with its tag if that much can be read."""
     try:
-        return msgspec.json.decode(data, type=_Tagged).tag
+        tag = msgspec.json.decode(data, type=_Tagged).tag
     except (ValueError, RecursionError):
-        return None
+        tag = None
+    return reply("error", tag, message=str(error).encode(errors="backslashreplace").decode())
 
 
 def reply(type: str, tag: Tag | None = None, **fields: object) -> str:

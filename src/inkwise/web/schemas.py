@@ -1,11 +1,12 @@
 """What OpenAPI says about bodies. Workers parse and write them, so these models only describe."""
 
-from typing import Any
+from dataclasses import MISSING, fields
+from typing import Any, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from inkwise.analysis import Category, GroupType
-from inkwise.ink import Box, Kind
+from inkwise import analysis
+from inkwise.ink import Kind
 
 
 class Stroke(BaseModel):
@@ -32,22 +33,23 @@ class Document(BaseModel):
     pages: list[Page]
 
 
-class Group(BaseModel):
-    """`strokes` index the page's strokes; `parent`, `from`, `to` and `label_of` index the result's groups."""
+def _group_model() -> Any:
+    """From the fields of `analysis.Group`, with indices for its references."""
+    hints = get_type_hints(analysis.Group)
+    described: dict[str, Any] = {}
+    for field in fields(analysis.Group):
+        if key := analysis.JSON_NAMES.get(field.name):
+            default: Any = ... if field.default is MISSING else field.default
+            details = Field(default, alias=key, description=field.metadata.get("meaning"))
+            described[field.name] = (_with_indices(hints[field.name]), details)
+    return create_model("Group", __doc__=analysis.Group.__doc__, **described)
 
-    type: GroupType
-    strokes: list[int]
-    box: Box
-    parent: int | None = None
-    label_of: int | None = None
-    baseline: Box | None = None
-    category: Category | None = None
-    name: str | None = Field(None, description="Null when unsure")
-    confidence: float | None = None
-    alternatives: list[tuple[str, float]] = []
-    geometry: dict[str, Any] | None = None
-    from_: int | None = Field(None, alias="from")
-    to: int | None = None
+
+def _with_indices(hint: Any) -> Any:
+    return hint[int] if getattr(hint, "__parameters__", ()) else hint
+
+
+Group = _group_model()
 
 
 class Result(BaseModel):
@@ -56,7 +58,7 @@ class Result(BaseModel):
     page: int = Field(description="Counts from 1")
     kinds: list[Kind]
     confidence: list[float]
-    groups: list[Group]
+    groups: list[Group]  # type: ignore[valid-type]
 
 
 class Error(BaseModel):

@@ -1,24 +1,27 @@
-"""The worker processes that share a command's work."""
+"""The workers that share the jobs of a command, or the requests of the service."""
 
 import gc
 import multiprocessing
 import operator
 import os
-import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
-from queue import SimpleQueue
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 import inkwise
 from inkwise.errors import InkError
-from inkwise.workers.pipes import serve, unwrap
+from inkwise.workers.nursery import Nursery
+from inkwise.workers.worker import Worker, WorkerLost, attempt, start_process
 
 Value = TypeVar("Value")
+JobWorker = Worker[Callable[[], Any], Any]
 
 
 def cores() -> int:
@@ -26,67 +29,96 @@ def cores() -> int:
 
 
 class Pool(Executor):
-    """Processes with a pipe each, so that one that is killed fails only its own task.
+    """Processes with a pipe each, so that one that is killed fails only its own job.
 
     ProcessPoolExecutor would fail them all, or wait for ever if the process was in the midst of a reply.
+    Cancelling a future here stops its job even when that is running.
     """
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, nursery: Nursery | None = None) -> None:
+        """Without a nursery, the workers are children of this process."""
+        self._nursery = nursery
+        self._idle: deque[JobWorker] = deque()
+        self._workers: WeakSet[JobWorker] = WeakSet()
+        self._lock = threading.Lock()
+        self._is_shut = False
         # Forked workers share what is loaded here once. That is safe only on Linux, and with no other thread.
-        forks = sys.platform == "linux" and threading.active_count() == 1
-        if forks:
+        if nursery is None and sys.platform == "linux" and threading.active_count() == 1:
             from inkwise.example import example_page
 
             inkwise.analyze(example_page().strokes[::6])
             gc.freeze()  # or each worker's collector would copy the shared memory
-        self._processes: list[multiprocessing.Process] = []
-        self._idle: SimpleQueue[Connection | None] = SimpleQueue()  # None for one that is yet to start
-        for _ in range(count):
-            self._idle.put(self._start("fork") if forks else None)
+            for _ in range(count):
+                self._idle.append(worker := self._new_worker("fork"))
+                worker.connect()
         self.threads = ThreadPoolExecutor(count)  # one to wait for each process
 
     def call(self, job: Callable[..., Value], *arguments: object) -> Value:
-        """Waits for the job's value. Raises what the job raised, or InkError if its process died."""
-        connection = self._idle.get()
-        try:
-            connection = connection or self._start("spawn")
-            connection.send(partial(job, *arguments))
-            reply = connection.recv()
-        except (EOFError, OSError):
-            connection = None
-            raise InkError("a worker was killed, perhaps for lack of memory; try fewer --jobs") from None
-        finally:
-            self._idle.put(connection)
-        value: Value = unwrap(reply)
-        return value
+        """For one of `threads`: waits for the job's value. Raises what the job raised, or WorkerLost."""
+        future: Future[Value] = Future()
+        self._run(future, partial(job, *arguments), is_last=False)
+        return future.result()
 
     def submit(self, job: Callable[..., Value], /, *arguments: Any, **keywords: Any) -> Future[Value]:
-        return self.threads.submit(self.call, partial(job, *arguments, **keywords))
+        return self.schedule(partial(job, *arguments, **keywords))
+
+    def schedule(self, job: Callable[[], Value], *, is_last: bool = False) -> Future[Value]:
+        """A worker ends after a job that `is_last`, which hands its memory back."""
+        future: Future[Value] = Future()
+        waiting = self.threads.submit(self._run, future, job, is_last)
+        waiting.add_done_callback(lambda _: waiting.cancelled() and future.cancel())
+        return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
         """Ends the workers at once, whatever they are doing."""
         self.threads.shutdown(wait=False, cancel_futures=cancel_futures)
-        for process in self._processes:
-            process.kill()
+        with self._lock:
+            self._is_shut = True
+            for worker in list(self._workers):
+                worker.close()
         self.threads.shutdown(wait)
 
-    def _start(self, method: str) -> Connection:
-        context: Any = multiprocessing.get_context(method)
-        ours, theirs = multiprocessing.Pipe()
-        with theirs:
-            process = context.Process(target=_work, args=[theirs], daemon=True)
-            process.start()
-        self._processes.append(process)
-        return ours
+    def _run(self, future: Future[Any], job: Callable[[], object], is_last: bool) -> None:
+        """The future stays pending while the job runs, so that it can still be cancelled."""
+        if future.cancelled():
+            future.set_running_or_notify_cancel()
+            return
+        worker = self._living_worker()
+        future.add_done_callback(lambda _: worker.close() if future.cancelled() else None)
+        outcome = attempt(worker.ask, job, faults=Exception)
+        if not future.set_running_or_notify_cancel():
+            return
+        # A nursery's workers are quick to replace, and a refused job may have been a large one.
+        if is_last or (self._nursery and isinstance(outcome, Exception)):
+            worker.close()
+        elif not worker.is_closed:
+            self._idle.append(worker)
+        if isinstance(outcome, Exception):
+            future.set_exception(outcome)
+        else:
+            future.set_result(outcome)
+
+    def _living_worker(self) -> JobWorker:
+        with suppress(IndexError):
+            while worker := self._idle.pop():
+                with suppress(WorkerLost):  # it died while idle, which is no job's fault
+                    worker.ask(bool)
+                    return worker
+        return self._new_worker("spawn")
+
+    def _new_worker(self, method: str) -> JobWorker:
+        worker: JobWorker
+        if self._nursery:
+            worker = Worker(self._nursery.connect, operator.call, InkError)
+        else:
+            worker = Worker(partial(_start_child, method), operator.call, Exception)
+        with self._lock:
+            self._workers.add(worker)
+            worker.is_closed = self._is_shut
+        return worker
 
 
-def _work(connection: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the command's to handle
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    serve(connection, operator.call, Exception)
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+def _start_child(method: str) -> Connection:
+    ours, theirs = multiprocessing.Pipe()
+    start_process(theirs, method)
+    return ours
