@@ -2,10 +2,12 @@ import base64
 import json
 import os
 import signal
+import socket as sockets
 import sys
 import time
 from pathlib import Path
 
+import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
@@ -41,6 +43,19 @@ def children(pid):
     tasks = Path(f"/proc/{pid}/task").glob("*/children")
     found = {int(child) for task in tasks for child in task.read_text().split()}
     return {child for child in found if Path(f"/proc/{child}/cmdline").read_bytes()}  # a zombie has none
+
+
+def ticks(pid):
+    """Of processor time."""
+    return int(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11])
+
+
+def wait_until(check):
+    deadline = time.monotonic() + 60
+    while not (found := check()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
 
 
 def workers(server):
@@ -110,10 +125,85 @@ def test_a_stuck_session_stalls_no_other_and_closed_ones_are_freed(server):
             os.kill(worker, signal.SIGKILL)
         with pytest.raises(ConnectionClosed, match="1011"):
             stuck.recv(120)
-    deadline = time.monotonic() + 60
-    while workers(server) - before:
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    wait_until(lambda: not workers(server) - before)
+
+
+@on_linux
+def test_a_session_stops_work_when_its_client_leaves(server):
+    before = workers(server)
+    with server.connect() as leaving:
+        ask(leaving, type="open")
+        (worker,) = workers(server) - before
+        os.kill(worker, signal.SIGSTOP)  # so it would never finish
+        for _ in range(3):
+            leaving.send('{"type": "snapshot"}')
+    wait_until(lambda: worker not in workers(server))
+
+
+@on_linux
+def test_a_request_stops_work_when_its_client_leaves(server):
+    httpx.get(f"{server.url}/names", timeout=120, trust_env=False)
+    idle = {worker: ticks(worker) for worker in workers(server)}
+    body = json.dumps([[(n % 200, n // 200), (n % 200, n % 7)] for n in range(40_000)]).encode()
+    head = f"POST /analyze HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n\r\n"
+    with sockets.create_connection(("127.0.0.1", server.port)) as leaving:
+        leaving.sendall(head.encode() + body)
+        (busy,) = wait_until(lambda: [w for w in workers(server) if ticks(w) > idle.get(w, 0) + 10])
+    wait_until(lambda: busy not in workers(server))
+
+
+@on_linux
+def test_the_death_of_an_idle_worker_fails_no_request(server):
+    for _ in range(2):
+        assert httpx.get(f"{server.url}/names", timeout=120, trust_env=False).status_code == 200
+        for worker in workers(server):
+            os.kill(worker, signal.SIGKILL)
+
+
+def test_a_tag_comes_back_in_the_reply(server):
+    with server.connect() as socket:
+        assert ask(socket, type="edit", add=[box(0)], tag="first")["tag"] == "first"
+        assert ask(socket, type="save", tag=0)["tag"] == 0
+        refusal = ask(socket, type="fly", tag=7)
+        assert (refusal["type"], refusal["tag"]) == ("error", 7)
+        assert "tag" not in ask(socket, type="snapshot")
+
+
+def test_a_client_asks_what_lies_where_and_undoes_an_erasure():
+    live = session(only="drawing")
+    apart = [{"type": "object", "strokes": [name], "name": name * 3} for name in "ab"]
+    live(type="edit", add={"a": box(0), "b": box(300)}, tie=apart)
+    assert live(type="at", x=310, y=30)["groups"][0]["name"] == "bbb"
+    assert live(type="within", polygon=[(-9, -9), (99, -9), (99, 99), (-9, 99)])["strokes"] == ["a"]
+    before = live(type="snapshot")
+    live(type="edit", remove=["a"])
+    live(type="edit", add={"a": box(0)}, tie=apart)
+    assert live(type="snapshot") == before
+    assert "aaa" not in json.dumps(live(type="edit", forget=["a"]))
+
+
+def test_bad_colours_and_lone_surrogates_are_refused_when_they_arrive(server):
+    stroke = {"x": [0, 9], "y": [0, 9], "colour": "#102030"}
+    with server.connect() as socket:
+        ask(socket, type="edit", add={"a": stroke})
+        saved = ask(socket, type="save")["saved"]
+        for message in (
+            {"type": "edit", "add": [stroke | {"colour": "#10203z"}]},
+            {"type": "open", "saved": saved.replace("#102030", "#10203z")},
+            {"type": "edit", "add": {"\ud800": stroke}},
+            {"type": "edit", "tie": [{"type": "object", "strokes": ["a"], "name": "\ud800"}]},
+            {"type": "open", "saved": saved.replace('"a"', '"\\ud800"')},
+            {"type": "export", "ending": ".jsonl", "page": {"id": "\ud800"}},
+        ):
+            assert ask(socket, **message)["type"] == "error", message
+        assert ask(socket, type="export", ending=".png")["type"] == "file"
+    for route in ("analyze", "read"):
+        for field in ("id", "source"):
+            body = json.dumps({"strokes": [stroke], field: "\ud800"})
+            assert (
+                httpx.post(f"{server.url}/{route}", content=body, timeout=120, trust_env=False).status_code
+                == 422
+            )
 
 
 def test_corrections_survive_saving_and_reach_the_export():

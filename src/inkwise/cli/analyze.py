@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from inkwise.batch import Cache, Source
     from inkwise.batch.exports import Export
     from inkwise.formats.output import Outputs
+    from inkwise.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,7 @@ class _Analysed:
 _Files = Iterable[tuple["Source", list[_Analysed]]]
 
 
+@options.with_settings()
 def analyze(
     paths: options.Paths,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON result a page.")] = False,
@@ -46,13 +48,10 @@ def analyze(
         ),
     ] = None,
     force: options.Force = False,
-    only: options.Only = None,
-    method: options.Method = "default",
-    option: options.Options = None,
-    index: options.Index = None,
-    weights: options.Weights = None,
     jobs: options.Jobs = None,
     no_cache: NoCache = False,
+    *,
+    settings: "Settings",
 ) -> None:
     """Sort ink into handwriting and named objects."""
     from inkwise.batch import Cache, find_files
@@ -68,7 +67,7 @@ def analyze(
     outputs = Outputs((source.path for source in sources), force)
     if out:
         outputs.check(out)
-    cache = Cache(options.settings(method, only, option, index, weights), not no_cache)
+    cache = Cache(settings, not no_cache)
     job = partial(_analyse, cache=cache, as_json=as_json, export=export)
     files = each_file(job, sources, jobs, None if export and export.is_per_file else operator.iadd)
     printed = _printed(files, as_json)

@@ -2,13 +2,16 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from inkwise.cli import options
 from inkwise.cli.cache import NoCache
 from inkwise.cli.console import note
+
+if TYPE_CHECKING:
+    from inkwise.settings import Settings
 
 
 class What(StrEnum):
@@ -23,26 +26,24 @@ class Form(StrEnum):
     json = "json"
 
 
+@options.with_settings()
 def extract(
     paths: options.Paths,
     out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="For the files and index.json.")],
     what: Annotated[What, typer.Option(help="What to cut out.")] = What.figures,
     form: Annotated[Form, typer.Option("--format", help="A picture, or the strokes as JSON.")] = Form.svg,
     force: options.Force = False,
-    only: options.Only = None,
-    method: options.Method = "default",
-    option: options.Options = None,
-    index: options.Index = None,
-    weights: options.Weights = None,
     jobs: options.Jobs = None,
     no_cache: NoCache = False,
+    *,
+    settings: "Settings",
 ) -> None:
     """Save each figure, object or text line as its own file."""
     from inkwise.batch import Cache, extraction
     from inkwise.cli.progress import Reported, run_with_progress
     from inkwise.render.summary import counted
 
-    cache = Cache(options.settings(method, only, option, index, weights), not no_cache)
+    cache = Cache(settings, not no_cache)
     files = Reported(extraction.extract(paths, out, what, f".{form}", cache, force, run_with_progress(jobs)))
     count = sum(len(entries) for _, entries in files)
     note(f"Wrote {counted(count, extraction.GROUP_TYPES[what])} in {out}")

@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,7 +11,11 @@ from inkwise.cli import options
 from inkwise.cli.console import note
 from inkwise.render.summary import counted
 
+if TYPE_CHECKING:
+    from inkwise.settings import Settings
 
+
+@options.with_settings()
 def split(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A notes file, or a folder of them.")],
     out: Annotated[
@@ -27,18 +31,14 @@ def split(
     keep: Annotated[options.KindChoice | None, typer.Option(help="Leave only this kind of ink.")] = None,
     force: options.Force = False,
     jobs: options.Jobs = None,
-    only: options.Only = None,
-    method: options.Method = "default",
-    option: options.Options = None,
-    index: options.Index = None,
-    weights: options.Weights = None,
+    *,
+    settings: "Settings",
 ) -> None:
     """Sort a file's ink into its app's layers or groups."""
     import inkwise
     from inkwise.formats import EXPORT_ENDINGS, splitting
     from inkwise.ink import KINDS
 
-    settings = options.settings(method, only, option, index, weights)
     wanted = next((kind for kind in KINDS if kind == keep), None)
     # A folder with an export's name for OUT is one notebook of a reMarkable backup.
     if file.is_dir() and out.suffix.lower() not in EXPORT_ENDINGS:

@@ -16,7 +16,7 @@ import msgspec
 import numpy as np
 
 from inkwise.analysis import Analysis, GroupType
-from inkwise.errors import InkError
+from inkwise.errors import InkError, check_version
 from inkwise.formats.faults import MAX_BYTES, check_limit, place
 from inkwise.formats.source import GZIP, Source, check_stroke_count, decode_json
 from inkwise.formats.values import colour, unit_pressure
@@ -72,8 +72,8 @@ def page_from_dict(fields: Any) -> Page:
     if isinstance(fields, list):
         fields = {"strokes": fields}
     if isinstance(fields, Mapping):
-        if (version := fields.get("version")) and type(version) is int and version > PAGE_VERSION:
-            raise InkError(f"a page of format version {version} needs a newer inkwise")
+        if (version := fields.get("version")) and type(version) is int:
+            check_version(version, PAGE_VERSION, "a page")
         if "drawing" in fields and "strokes" not in fields:
             fields = _from_quickdraw(dict(fields))
     try:

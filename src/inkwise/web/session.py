@@ -1,5 +1,6 @@
 """One client's live page. It runs in that client's worker."""
 
+import re
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -79,6 +80,9 @@ class Session:
     def _open(self, message: protocol.Open) -> Change:
         settings = choose(self._settings, message.method, message.only, message.options)
         strokes = [] if message.saved is None else decode_state(message.saved).strokes
+        for stroke in strokes:
+            with place(f"stroke {stroke.id!r}"):
+                _check_colour(stroke.colour, stroke.colour)
         sizes = {stroke.id: len(stroke.points) for stroke in strokes}
         self._check_size(len(sizes), sum(sizes.values()))
         if message.saved is None:
@@ -146,4 +150,10 @@ def _strokes(items: dict[Any, Any]) -> dict[Any, Stroke]:
     for name, item in items.items():
         with place(f"stroke {name!r}"):
             strokes[name] = stroke_from_json(item)
+            _check_colour(item.get("colour") if isinstance(item, dict) else None, strokes[name].colour)
     return strokes
+
+
+def _check_colour(sent: object, understood: str | None) -> None:
+    if sent and not re.fullmatch("#[0-9a-fA-F]{6}", understood or ""):
+        raise InkError(f"a colour must be #rrggbb, not {sent!r}")

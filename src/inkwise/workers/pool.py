@@ -35,8 +35,8 @@ class Pool(Executor):
     Cancelling a future here stops its job even when that is running.
     """
 
-    def __init__(self, count: int, nursery: Nursery | None = None) -> None:
-        """Without a nursery, the workers are children of this process."""
+    def __init__(self, count: int, nursery: Nursery | None = None, *, warm: bool = True) -> None:
+        """Without a nursery, the workers are children of this process, which loads the models if `warm`."""
         self._nursery = nursery
         self._idle: deque[JobWorker] = deque()
         self._workers: WeakSet[JobWorker] = WeakSet()
@@ -44,9 +44,10 @@ class Pool(Executor):
         self._is_shut = False
         # Forked workers share what is loaded here once. That is safe only on Linux, and with no other thread.
         if nursery is None and sys.platform == "linux" and threading.active_count() == 1:
-            from inkwise.example import example_page
+            if warm:
+                from inkwise.example import example_page
 
-            inkwise.analyze(example_page().strokes[::6])
+                inkwise.analyze(example_page().strokes[::6])
             gc.freeze()  # or each worker's collector would copy the shared memory
             for _ in range(count):
                 self._idle.append(worker := self._new_worker("fork"))

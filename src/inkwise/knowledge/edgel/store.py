@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from inkwise.errors import InkError
+from inkwise.errors import InkError, check_version
 from inkwise.ink import Points
 from inkwise.knowledge.edgel.edgels import Outline, outlines
 from inkwise.knowledge.edgel.lists import BLOCK, COARSE_EDGELS, LIST_BYTES, invert
@@ -77,17 +77,16 @@ def read_index(folder: Path) -> tuple[Manifest, dict[str, NDArray[Any]]]:
     try:
         text = (folder / MANIFEST).read_bytes()
         version = msgspec.json.decode(text, type=_Versioned).version
-        if version <= FORMAT_VERSION:
-            manifest = msgspec.json.decode(text, type=Manifest)
-            return manifest, {
-                name: np.asarray(
-                    np.memmap(folder / f"{name}.bin", kind, "r", 0, (manifest.lengths[name], *row))
-                )
-                for name, (kind, row) in ARRAYS.items()
-            }
+        check_version(version, FORMAT_VERSION, f"{folder}: an index")
+        manifest = msgspec.json.decode(text, type=Manifest)
+        return manifest, {
+            name: np.asarray(np.memmap(folder / f"{name}.bin", kind, "r", 0, (manifest.lengths[name], *row)))
+            for name, (kind, row) in ARRAYS.items()
+        }
+    except InkError:
+        raise
     except (OSError, KeyError, ValueError, msgspec.DecodeError) as error:
         raise InkError(f"{folder}: the index is damaged ({error}); build it again") from None
-    raise InkError(f"{folder}: an index of format version {version} needs a newer inkwise")
 
 
 def _write(drawings: Iterable[Tagged], folder: Path) -> int:
