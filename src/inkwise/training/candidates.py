@@ -19,7 +19,7 @@ from inkwise.stages.objects.candidates import FEATURES, propose
 from inkwise.training.convnet import ConvNet
 from inkwise.training.corpus import Corpus
 from inkwise.training.fitting import export, fit, half_precision
-from inkwise.training.generators.mixtures import drawing_page
+from inkwise.training.generators.drawings import drawing_page
 from inkwise.training.quantizing import quantize
 from inkwise.training.sketch import Column
 

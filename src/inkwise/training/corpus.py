@@ -1,9 +1,8 @@
 """The real ink that recipes learn from, and the pieces of it that generators reuse."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -13,8 +12,10 @@ from inkwise.errors import InkError
 from inkwise.formats.pages import iter_pages, page_files
 from inkwise.geometry.polylines import boxes_of
 from inkwise.ink import Page, Points
+from inkwise.stages.labels import FIGURE_KINDS
 from inkwise.training.quickdraw import QuickDraw, doodle_files
 from inkwise.training.sketch import NONE, UNKNOWN, Column, Sketch
+from inkwise.training.specimens import Specimens, letter_height, with_words
 
 Glyph = list[Points]
 Phrase = list[Glyph]
@@ -27,19 +28,13 @@ class Corpus:
 
     doodles: QuickDraw | None = None
     notes: list[Sketch] = field(default_factory=list)  # pages with kinds
-    diagrams: list[Sketch] = field(default_factory=list)  # pages with objects too
-    shares: dict[str, list[float]] = field(default_factory=dict)  # how often to draw each of those two
+    pieces: list[Sketch] = field(default_factory=list)  # pages with lines too
+    diagrams: list[Sketch] = field(default_factory=list)  # pages with objects but no lines
+    shares: dict[str, list[float]] = field(default_factory=dict)  # how often to draw each of those three
     phrases: list[list[Phrase]] = field(default_factory=list)  # by page, so in one hand
     alphabets: dict[str, list[list[Glyph]]] = field(default_factory=dict)  # by script, then by writer
-
-    @cached_property
-    def grouped(self) -> list[Sketch]:
-        """The pages with lines or figures marked, which are few and so are drawn more often."""
-        return [
-            page
-            for page in self.notes + self.diagrams
-            if page.labels[:, [Column.LINE, Column.FIGURE]].max() >= 0
-        ]
+    writers: list[Specimens] = field(default_factory=list)  # those with enough lines to write a page
+    specimens: Specimens = field(default_factory=Specimens)  # of all writers
 
     def symbols(self) -> list[list[Points]]:
         """Pieces of real diagrams, which are drawing but no nameable thing."""
@@ -49,10 +44,15 @@ class Corpus:
         ]
 
 
-def load_corpus(paths: Sequence[Path], split: Literal["train", "test"] = "train") -> Corpus:
+def load_corpus(
+    paths: Sequence[Path],
+    split: Literal["train", "test"] = "train",
+    wanted: Callable[[Page], bool] = lambda _: True,
+) -> Corpus:
     """Reads labelled pages and Quick, Draw! folders. A page without a `split` is for training."""
     corpus = Corpus()
-    writers: dict[str, list[tuple[Path, object]]] = {"notes": [], "diagrams": []}
+    writers: dict[str, list[tuple[Path, object]]] = {"notes": [], "pieces": [], "diagrams": []}
+    specimens: dict[object, Specimens] = defaultdict(Specimens)
     letters: dict[str, dict[object, list[Glyph]]] = defaultdict(lambda: defaultdict(list))
     for path in paths:
         if not path.exists():
@@ -71,12 +71,21 @@ def load_corpus(paths: Sequence[Path], split: Literal["train", "test"] = "train"
                         [stroke.points for stroke in page.strokes]
                     )
                     continue
-                sketch = Sketch.of_page(page)
-                shelf = "diagrams" if any(g["type"] in ("object", "block") for g in page.groups) else "notes"
-                getattr(corpus, shelf).append(_settled(sketch))
-                writers[shelf].append((file, page.meta.get("writer") if shelf == "notes" else None))
-                if sum(map(len, phrases := _phrases(sketch))) >= (40 if shelf == "notes" else 80):
+                if not wanted(page):
+                    continue
+                sketch, shelf, writer = Sketch.of_page(page), _shelf(page), page.meta.get("writer")
+                if shelf == "diagrams":
+                    _settle(sketch, page)
+                else:
+                    sketch = with_words(sketch, page)
+                    specimens[writer].cut_from(sketch)
+                getattr(corpus, shelf).append(sketch)
+                writers[shelf].append((file, None if shelf == "diagrams" else writer))
+                if sum(map(len, phrases := _phrases(sketch))) >= (80 if shelf == "diagrams" else 40):
                     corpus.phrases.append(phrases)
+    for own in specimens.values():
+        corpus.specimens.extend(own)
+    corpus.writers = [own for own in specimens.values() if len(own.words) >= 12]
     corpus.alphabets = {script: list(by_writer.values()) for script, by_writer in letters.items()}
     for shelf, names in writers.items():
         sizes = [min(len(page), 300) for page in getattr(corpus, shelf)]
@@ -94,12 +103,21 @@ def _is_lone(page: Page, level: str) -> bool:
     return is_one and len(page.groups[0]["strokes"]) == len(page.strokes)
 
 
-def _settled(sketch: Sketch) -> Sketch:
-    """Public diagram sets call single letters blocks, which is not what a block is here."""
+def _shelf(page: Page) -> str:
+    types = {group["type"] for group in page.groups}
+    return "pieces" if "line" in types else "diagrams" if types & {"object", "block"} else "notes"
+
+
+def _settle(sketch: Sketch, page: Page) -> None:
+    """Public diagram sets call single letters blocks, and tell what a page shows only by its symbols."""
     labels = sketch.labels
-    if not (labels[:, Column.LINE] >= 0).any():
-        labels[labels[:, Column.BLOCK] != NONE, Column.BLOCK] = UNKNOWN
-    return sketch
+    labels[labels[:, Column.BLOCK] != NONE, Column.BLOCK] = UNKNOWN
+    names = {str(group.get("name")).casefold() for group in page.groups if group["type"] == "object"}
+    if names and not page.meta.get("figures_checked"):
+        kind = "circuit" if "wire" in names else "table" if names == {"divider"} else "diagram"
+        labels[labels[:, Column.TEXT] == 0, Column.FIGURE_KIND] = FIGURE_KINDS.index(kind)
+        if kind != "diagram":  # the page is nothing else
+            labels[:] = sketch.as_figure(kind).labels
 
 
 def _phrases(sketch: Sketch) -> list[Phrase]:
@@ -107,7 +125,7 @@ def _phrases(sketch: Sketch) -> list[Phrase]:
     if len(rows) < 12:
         return []
     boxes = boxes_of(sketch.lines)
-    height = float(np.percentile(boxes[rows, 3] - boxes[rows, 1], 55))
+    height = letter_height(sketch)
     middles = (boxes[:, 1] + boxes[:, 3]) / 2
     runs = [[rows[0]]]
     for row in rows[1:]:

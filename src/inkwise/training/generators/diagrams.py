@@ -7,9 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from inkwise.geometry.pen import Pen, fit, heading
+from inkwise.geometry.pen import Pen, fit, heading, rotation
 from inkwise.geometry.polylines import resample
 from inkwise.ink import Points
+from inkwise.stages.labels import FIGURE_KINDS
 from inkwise.training.generators.graphics import hatching
 from inkwise.training.generators.writing import Hand
 from inkwise.training.sketch import Column, Role, Sketch
@@ -64,9 +65,12 @@ def outline(pen: Pen, form: str, centre: Points, half: Points) -> list[Points]:
     )
 
 
-def _node(hand: Hand, form: str, labelled: bool = True, room: float = 1.0) -> Node:
-    pen = hand.pen
+def node_of(hand: Hand, form: str, labelled: bool = True, room: float = 1.0) -> Node:
     label = (hand.tag() if form == "circle" else hand.label()) if labelled or form == "bare" else None
+    return node_round(hand.pen, form, label, room)
+
+
+def node_round(pen: Pen, form: str, label: Sketch | None, room: float) -> Node:
     extent = np.ptp(label.bounds(), axis=0) if label else np.array([pen.between(5, 11), pen.between(1.5, 3)])
     half = (extent / 2 + pen.rng.uniform(0.3, (2, 1.2)) * room) * ROOM.get(form, 1)
     if form == "circle":
@@ -99,7 +103,7 @@ def _route(pen: Pen, start: Node, end: Node, style: str) -> Points:
     return (pen.path if style == "elbow" else pen.curve)(np.array([ends[0], *via, ends[1]]))
 
 
-def _draw(
+def connected(
     hand: Hand, nodes: list[Node], links: list[tuple[int, int, str]], heads: float, tags: float
 ) -> Sketch:
     """The nodes and links in an order that a person might use."""
@@ -109,9 +113,7 @@ def _draw(
     steps: list[tuple[float, Sketch]] = []
     for number, node in enumerate(nodes):
         if node.form == "actor":
-            steps.append(
-                (number, Sketch.drawing(fit(_actor(pen), node.centre, node.half[1] * 2), Role.THING))
-            )
+            steps.append((number, Sketch.drawing(fit(actor(pen), node.centre, node.half[1] * 2), Role.THING)))
         elif node.form != "bare":
             steps.append(
                 (number, Sketch.drawing(outline(pen, node.form, node.centre, node.half), Role.SHAPE))
@@ -144,17 +146,21 @@ def _draw(
             at = pen.count(2, min(len(shaft) - 3, 7))
             upright = abs(shaft[at + 1, 1] - shaft[at, 1]) > abs(shaft[at + 1, 0] - shaft[at, 0])
             side = np.array([pen.sign(), 0] if upright else [0, pen.pick((-1, -1, 1))])
-            tag = hand.tag().placed(shaft[at] + side * pen.between(0.3, 1), 0.5 - side / 2)
+            tag = hand.tag()
+            if pen.chance(0.2):  # written along the link
+                dx, dy = shaft[at + 1] - shaft[at]
+                tag = hand.line(1, 8).moved((0, 0), rotation(math.atan(dy / (dx or 1e-9))) * 0.8)
+            tag = tag.placed(shaft[at] + side * pen.between(0.15, 1), 0.5 - side / 2)
             steps.append((when + pen.pick((0.05, 0.05, -0.05, 1.5)), tag))
-    return Sketch.join(part for _, part in sorted(steps, key=lambda step: step[0])).united(Column.FIGURE)
+    return Sketch.join(part for _, part in sorted(steps, key=lambda step: step[0])).as_figure("diagram")
 
 
-def _actor(pen: Pen) -> list[Points]:
+def actor(pen: Pen) -> list[Points]:
     limbs = [((0, 0), (0, 1)), ((-0.5, 0.3), (0.5, 0.3)), ((0, 1), (-0.4, 1.7)), ((0, 1), (0.4, 1.7))]
     return [pen.ellipse((0, -0.3), 0.3, 0.3), *(pen.line(*limb) for limb in limbs)]
 
 
-def _on_grid(pen: Pen, nodes: list[Node], cells: list[tuple[int, int]], gap: float) -> None:
+def on_grid(pen: Pen, nodes: list[Node], cells: list[tuple[int, int]], gap: float) -> None:
     for axis in range(2):
         edge = 0.0
         for lane in sorted({cell[axis] for cell in cells}):
@@ -192,41 +198,43 @@ def flowchart(hand: Hand) -> Sketch:
         "rounded",
         "circle",
     ]
-    labelled, room = pen.pick((0, 0.9, 1, 1, 1)), pen.spread(0.6, 1.8)
+    labelled, room = pen.pick((0, 0.9, 1, 1, 1)), pen.spread(0.35, 1.8)
     nodes = [
-        _node(hand, pen.pick([*forms, "triangle"] if pen.chance(0.2) else forms), pen.chance(labelled), room)
+        node_of(
+            hand, pen.pick([*forms, "triangle"] if pen.chance(0.2) else forms), pen.chance(labelled), room
+        )
         for _ in cells
     ]
-    _on_grid(pen, nodes, cells, pen.spread(2.2, 7))
+    on_grid(pen, nodes, cells, pen.spread(1.8, 7))
     bent = pen.pick(("elbow", "elbow", "elbow", "curve", "straight"))
     links = [(a, b, "straight" if 0 in np.subtract(cells[a], cells[b]) else bent) for a, b in pairs]
     for _ in range(pen.count(0, 2)):
         a, b = pen.rng.choice(len(nodes), 2, replace=False).tolist()
         links.append((a, b, "curve" if bent == "curve" else "elbow"))
-    return _draw(hand, nodes, links, heads=0.97, tags=0.06)
+    return connected(hand, nodes, links, heads=0.97, tags=0.06)
 
 
 def entity_relationship(hand: Hand) -> Sketch:
     pen = hand.pen
     cells, pairs = _grow(pen, pen.count(4, 9), [(1, 0), (1, 0), (0, 1), (0, -1), (1, -1), (-1, 1)])
-    nodes = [_node(hand, ("rectangle", "diamond")[x % 2] if y == 0 else "ellipse") for x, y in cells]
-    _on_grid(pen, nodes, cells, pen.spread(2.5, 7))
-    return _draw(hand, nodes, [(a, b, "straight") for a, b in pairs], heads=0, tags=0.3)
+    nodes = [node_of(hand, ("rectangle", "diamond")[x % 2] if y == 0 else "ellipse") for x, y in cells]
+    on_grid(pen, nodes, cells, pen.spread(2.5, 7))
+    return connected(hand, nodes, [(a, b, "straight") for a, b in pairs], heads=0, tags=0.3)
 
 
 def mind_map(hand: Hand) -> Sketch:
     pen = hand.pen
     cells, pairs = _grow(pen, pen.count(3, 9), [(1, 0), (-1, 0), (0, 1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
     form = pen.pick(("ellipse", "bare", "bare", "rounded", "circle", "rectangle"))
-    nodes = [_node(hand, pen.pick((form, "ellipse")) if cell == (0, 0) else form) for cell in cells]
-    _on_grid(pen, nodes, cells, pen.spread(2, 7))
+    nodes = [node_of(hand, pen.pick((form, "ellipse")) if cell == (0, 0) else form) for cell in cells]
+    on_grid(pen, nodes, cells, pen.spread(2, 7))
     links = [(a, b, pen.pick(("curve", "straight"))) for a, b in pairs]
-    return _draw(hand, nodes, links, heads=pen.pick((0, 1)), tags=pen.pick((0, 0, 0.7)))
+    return connected(hand, nodes, links, heads=pen.pick((0, 1)), tags=pen.pick((0, 0, 0.7)))
 
 
 def use_case(hand: Hand) -> Sketch:
     pen = hand.pen
-    cases = [_node(hand, "ellipse") for _ in range(pen.count(2, 5))]
+    cases = [node_of(hand, "ellipse") for _ in range(pen.count(2, 5))]
     actors = [
         Node("actor", hand.word(7), np.array([2.0, 4.0]) * pen.spread(0.7, 1.3), np.zeros(2))
         for _ in range(pen.count(1, 2))
@@ -234,12 +242,12 @@ def use_case(hand: Hand) -> Sketch:
     cells = [(2 * i, pen.count(0, len(cases) - 1)) for i in range(len(actors))] + [
         (1, i) for i in range(len(cases))
     ]
-    _on_grid(pen, actors + cases, cells, pen.between(4, 7))
+    on_grid(pen, actors + cases, cells, pen.between(4, 7))
     links = [(pen.count(0, len(actors) - 1), len(actors) + i, "straight") for i in range(len(cases))]
-    diagram = _draw(hand, actors + cases, links, heads=pen.pick((0, 0, 1)), tags=0.05)
+    diagram = connected(hand, actors + cases, links, heads=pen.pick((0, 0, 1)), tags=0.05)
     corners = np.array([case.centre + case.half * side for case in cases for side in (-1, 1)])
     system = Sketch.drawing(pen.rectangle(corners.min(axis=0) - 1.5, corners.max(axis=0) + 1.5), Role.SHAPE)
-    return Sketch.join([system, diagram][:: pen.sign()]).united(Column.FIGURE) if pen.chance(0.6) else diagram
+    return Sketch.join([system, diagram][:: pen.sign()]).as_figure("diagram") if pen.chance(0.6) else diagram
 
 
 def venn(hand: Hand) -> Sketch:
@@ -261,8 +269,8 @@ def venn(hand: Hand) -> Sketch:
         if pen.chance(0.7):
             parts.append((hand.label() if radius > 9 else hand.tag()).placed(direction * radius))
     shading = Sketch.drawing(fit(hatching(pen)[-6:], (0, 0), radius * 0.6), Role.OTHER)
-    return Sketch.join([*parts, shading if pen.chance(0.4) else hand.tag().placed((0, 0))]).united(
-        Column.FIGURE
+    return Sketch.join([*parts, shading if pen.chance(0.4) else hand.tag().placed((0, 0))]).as_figure(
+        "diagram"
     )
 
 
@@ -276,12 +284,13 @@ def circuit(hand: Hand) -> Sketch:
     ]
     if not bare:
         return flowchart(hand)
-    page = pen.pick(bare)
+    page = pen.pick(bare).renumbered()
+    kind = FIGURE_KINDS[max(page.labels[:, Column.FIGURE_KIND].max(), 0)]
     typical = np.median([np.ptp(line, axis=0).max() for line in page.lines])
-    return annotated(hand, page.moved((0, 0), pen.spread(2.2, 5) / max(typical, 1e-6)), pen.count(2, 8))
+    return annotated(hand, page.moved((0, 0), pen.spread(2.2, 5) / max(typical, 1e-6)), pen.count(2, 8), kind)
 
 
-def annotated(hand: Hand, drawing: Sketch, count: int) -> Sketch:
+def annotated(hand: Hand, drawing: Sketch, count: int, kind: str = "diagram") -> Sketch:
     """The drawing as a figure, with short labels in free spots near its ink."""
     pen = hand.pen
     ink = np.vstack([resample(line, 24) for line in drawing.lines])
@@ -292,14 +301,14 @@ def annotated(hand: Hand, drawing: Sketch, count: int) -> Sketch:
         for _ in range(6):
             row = pen.count(0, len(drawing) - 1)
             centre = ink[row * 24 + pen.pick((0, 12, 23))] + heading(pen.between(0, 6.3)) * (
-                half + pen.between(0.5, 1.5)
+                half + pen.spread(0.3, 1.6)
             )
-            if (np.abs(ink - centre) > half + 0.25).any(axis=1).all():
+            if (np.abs(ink - centre) > half + 0.12).any(axis=1).all():
                 placed = tag.placed(centre)
                 steps.append((row + pen.pick((0.5, 2.5, 999)), placed))
                 ink = np.vstack([ink, *placed.lines])
                 break
-    return Sketch.join(part for _, part in sorted(steps, key=lambda step: step[0])).united(Column.FIGURE)
+    return Sketch.join(part for _, part in sorted(steps, key=lambda step: step[0])).as_figure(kind)
 
 
 SCENARIOS: dict[str, Callable[[Hand], Sketch]] = {
@@ -310,3 +319,7 @@ SCENARIOS: dict[str, Callable[[Hand], Sketch]] = {
     "flowchart": flowchart,
     "entity-relationship": entity_relationship,
 }
+
+
+def any_diagram(hand: Hand) -> Sketch:
+    return hand.pen.pick([*SCENARIOS.values(), flowchart, flowchart, flowchart, flowchart])(hand)

@@ -1,277 +1,82 @@
-"""Handwriting with known words, lines and blocks, made of real letters where there are some."""
-
-from collections.abc import Callable
+"""Handwriting with known lines and blocks."""
 
 import numpy as np
 
-from inkwise.geometry.pen import Pen, fit, rotation
-from inkwise.geometry.polylines import bounds
-from inkwise.ink import Points
-from inkwise.training.corpus import Corpus, Glyph
-from inkwise.training.generators.scripts import font, joined_piece, square_character
-from inkwise.training.sketch import Column, Sketch
+from inkwise.geometry.pen import fit, rotation
+from inkwise.training.generators.formulas import formula, operator
+from inkwise.training.generators.letters import Lettering, in_a_row
+from inkwise.training.generators.scripts import square_character
+from inkwise.training.sketch import UNKNOWN, Column, Sketch
+from inkwise.training.specimens import opening
 
-LETTERS = "eeeeetttttaaaaooooiiiiinnnnsssshhrrrddllccuummwffggyyppbvkjxqz"
-WORD_LENGTHS = (1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 9, 11)
-
-
-def in_a_row(parts: list[Sketch], gap: Callable[[], float]) -> Sketch:
-    """The parts laid out from x = 0 to the right, at the height they have."""
-    placed, x = [], 0.0
-    for part in parts:
-        low, high = part.bounds()
-        placed.append(part.moved((x - low[0], 0)))
-        x += high[0] - low[0] + gap()
-    return Sketch.join(placed)
+TAGS = ("yes", "no", "Yes", "No", "YES", "NO", "true", "if", "on", "0", "1", "1", "0,1", "A", "B", "C", "S")
 
 
-class Hand:
-    """One writer: letters, a slant and a spacing. Text stands on y = 0, its small letters 1 high."""
-
-    def __init__(self, pen: Pen, corpus: Corpus, real: bool = False) -> None:
-        """`real` keeps words to pieces of real lines, which are also the quickest to make."""
-        self.pen, self.corpus = pen, corpus
-        styles = ["print"] * 3 + ["capitals", "cursive", "cursive"]
-        styles += ["copied"] * 6 + ["respaced"] * 6 if corpus.phrases else []
-        styles += ["joined"] * 3 + ["square"] + (["alphabet"] * 2 if corpus.alphabets else [])
-        self.style = "copied" if real and corpus.phrases else pen.pick(styles)
-        self.leftwards = self.style == "joined" or (self.style == "alphabet" and pen.chance(0.25))
-        self.phrases = pen.pick(corpus.phrases) if corpus.phrases else []
-        self.alphabet = pen.pick(pen.pick(list(corpus.alphabets.values()))) if corpus.alphabets else []
-        self.letter_gap = pen.between(-0.25, 0.25) if self.style == "joined" else pen.spread(0.06, 0.4)
-        self.word_gap = max(self.letter_gap, 0) * 1.4 + pen.spread(0.45, 1.7)
-        self.leading = pen.spread(2.4, 4.6) + (self.style == "joined")
-        self.untidiness = pen.spread(0.03, 0.11)
-        self.lifts = pen.between(0.05, 0.7) if self.style == "cursive" else pen.pick((1, 1, 0.8))
-        self.late_dots = pen.chance(0.5)
-        slant = pen.rng.normal(0.05, 0.1 if self.style in ("copied", "respaced") else 0.2)
-        self.skew = np.array([[pen.spread(0.75, 1.35), 0], [-slant, 1]])
-
-    def spell(self, text: str, face: str = "futural") -> Sketch:
-        """Those very characters, as one word."""
-        return self._set([self._letter(character, face) for character in text], joins=text.isalpha())
-
-    def number(self) -> Sketch:
-        pen = self.pen
-        digits = "".join(pen.pick("0001112345678955") for _ in range(pen.pick((1, 1, 1, 2, 2, 3))))
-        return self.spell(digits + pen.pick(("",) * 8 + (".5", "%")))
-
-    def symbol(self) -> Sketch:
-        """A variable, perhaps with an index."""
-        pen = self.pen
-        if pen.chance(0.15):
-            base = self.spell(pen.pick("abdehlmpqrswDFS"), "greeks")
-        else:
-            base = self.spell(pen.pick("xxyyzabcfiknnmtuvABCDEFHILMNOPRSTVXY"))
-        if pen.chance(0.7):
-            return base
-        index = self.spell(pen.pick("0122ijn'")).moved((0, pen.pick((0.45, 0.45, -1.1))), 0.55)
-        return in_a_row([base, index], lambda: 0.1).united(Column.WORD, Column.LINE, Column.BLOCK)
-
-    def word(self, longest: int = 11) -> Sketch:
-        pen, length = self.pen, min(self.pen.pick(WORD_LENGTHS), longest)
-        if self.style == "copied":
-            return self._copy(length + 1)
-        if self.style == "joined":
-            return self._set([joined_piece(pen) for _ in range(1 + length // 3)])
-        if self.style == "square":
-            corners = np.array([0.0, -1.8]), np.array([1.8, 0.2])
-            return self._set([square_character(pen, *corners) for _ in range(1 + length // 3)])
-        if self.style == "alphabet":
-            return self._set(
-                [fit(pen.pick(self.alphabet), (0, -0.6), pen.spread(1.1, 1.7)) for _ in range(length)]
-            )
-        if self.style == "respaced":
-            glyphs: list[Glyph] = []
-            while length > 0:
-                phrase = pen.pick(self.phrases)
-                for glyph in phrase[pen.count(0, len(phrase) - 1) :][:length]:
-                    if length > 0:
-                        glyphs.append(glyph)
-                        length -= max(1, round(max(np.ptp(line[:, 0]) for line in glyph)))
-            return self._set(glyphs)
-        if pen.chance(0.06):
-            return self.number()
-        text = "".join(pen.pick(LETTERS) for _ in range(length))
-        text = text.upper() if self.style == "capitals" else text.capitalize() if pen.chance(0.2) else text
-        text = pen.pick(
-            ("{}",) * 30 + ("{}.", "{}.", "{},", "{},", "{}:", "({})", "{}?", "{}!", '"{}"', "{}'s")
-        ).format(text)
-        return self.spell(text, "scripts" if self.style == "cursive" else "futural")
-
+class Hand(Lettering):
     def line(self, words: int, longest: int = 11) -> Sketch:
         pen = self.pen
+        if self.own.lines and words > 1 and pen.chance(0.5):
+            return self.copy(opening(pen.pick(self.own.lines), words * 5))
         parts = [self.word(longest) for _ in range(words)]
-        if words > 2 and pen.chance(0.15) and not self.leftwards:
-            parts[pen.count(0, words - 1)] = self.operator() if pen.chance(0.6) else self.symbol()
+        if words > 2 and pen.chance(0.25) and not self.leftwards:
+            parts[pen.count(1, words - 1)] = pen.pick(
+                (lambda: operator(self), lambda: operator(self), self.symbol, lambda: formula(self, 2))
+            )()
         if self.leftwards:
             parts = [part.moved((0, 0), np.diag([-1.0, 1.0])) for part in parts]
         parts = [part.moved((0, pen.rng.normal(0, self.untidiness * 1.5))) for part in parts]
-        line = in_a_row(parts, lambda: self.word_gap * pen.spread(0.7, 1.5))
-        return line.moved((0, 0), np.diag([-1.0 if self.leftwards else 1.0, 1.0])).united(
-            Column.LINE, Column.BLOCK
-        )
+        line = in_a_row(parts, self.space)
+        return line.moved((0, 0), np.diag([-1.0 if self.leftwards else 1.0, 1.0])).as_line()
 
-    def stack(self, lines: list[Sketch], centred: bool = False) -> Sketch:
-        """The lines as one block."""
-        pen, placed, y = self.pen, [], 0.0
-        tilt = pen.rng.normal(0, 0.03)
+    def space(self) -> float:
+        pen = self.pen
+        return pen.between(1.8, 3.6) if pen.chance(0.04) else self.word_gap * pen.spread(0.7, 1.5)
+
+    def stack(self, lines: list[Sketch], centred: bool = False, indent: float = 0) -> Sketch:
+        """The lines as one block. Ascenders may run into the line above, but nothing taller does."""
+        pen, placed, y, floor = self.pen, [], 0.0, -np.inf
+        tilt, overlap = pen.rng.normal(0, 0.03), pen.between(-0.8, 0.5)
         for line in lines:
             low, high = line.bounds()
-            y += max(-low[1] - self.leading * 0.75, 0)
-            x = pen.rng.normal(0, 0.4) - centred * (low[0] + high[0]) / 2
+            y = max(y, floor - low[1] - overlap)
+            x = pen.rng.normal(0, 0.4) - centred * (low[0] + high[0]) / 2 + indent * pen.count(0, 2)
             placed.append(line.moved((x, y), rotation(tilt + pen.rng.normal(0, 0.008))))
-            y += max(self.leading * pen.spread(0.92, 1.1), high[1] + 1.5)
+            y, floor = y + self.leading * pen.spread(0.92, 1.1), y + high[1]
         return Sketch.join(placed).united(Column.BLOCK)
 
     def label(self) -> Sketch:
         """What people write in or beside a shape."""
         pen = self.pen
-        if pen.chance(0.15):
-            return self.symbol()
-        if pen.chance(0.25):
-            return self.formula(pen.count(2, 3), fractions=False)
+        if pen.chance(0.2):
+            return self.tag()
+        if pen.chance(0.12):
+            return formula(self, pen.count(2, 3), depth=0)
         lines = [self.line(pen.pick((1, 1, 1, 2, 2)), 8) for _ in range(pen.pick((1, 1, 1, 1, 2, 2, 3)))]
         return self.stack(lines, centred=pen.chance(0.6))
 
     def tag(self) -> Sketch:
         """A very short label."""
-        luck = self.pen.rng.random()
-        if luck < 0.2:
-            return self.spell(
-                self.pen.pick(("yes", "no", "Yes", "No", "YES", "NO", "true", "if", "1:n", "on", "0"))
-            )
-        return self.symbol() if luck < 0.55 else self.number() if luck < 0.7 else self.word(5)
+        pen, tags = self.pen, self.corpus.specimens.tags
+        if tags and pen.chance(0.35):
+            return self.copy(pen.pick(self.own.tags if len(self.own.tags) > 8 else tags))
+        luck = pen.rng.random()
+        if luck < 0.25:
+            return self.spell(pen.pick(TAGS))
+        if luck < 0.5:
+            return self.variable()
+        return self.number() if luck < 0.75 else self.word(5)
 
-    def operator(self) -> Sketch:
+    def variable(self) -> Sketch:
+        """A symbol on its own. Whether a lone letter is mathematics cannot be seen."""
+        return self.symbol().labelled(Column.LINE_ROLE, UNKNOWN)
+
+    def upright(self) -> Sketch:
+        """A line that runs up or down the page: turned, or in square characters one below another."""
         pen = self.pen
-        if pen.chance(0.12):
-            return Sketch.text(pen.arrow(pen.line((0, -0.5), (pen.spread(1.3, 3.5), -0.5)), 0.45))
-        if pen.chance(0.03):
-            return Sketch.text([pen.dot((x * 0.6, -0.2), 0.08) for x in range(pen.pick((1, 3)))])
-        sign = self.spell(pen.pick(("=",) * 5 + ("+", "+", "+", "-", "-", "<", ">", "*", "/", ">=", ":=")))
-        return sign.moved((0, -0.1), pen.between(0.55, 0.9))
-
-    def formula(self, terms: int, fractions: bool = True) -> Sketch:
-        parts = [self._term(fractions)]
-        for _ in range(terms - 1):
-            parts += [self.operator(), self._term(fractions)]
-        gap = self.pen.spread(0.3, 1.1)
-        line = in_a_row(parts, lambda: gap * self.pen.spread(0.6, 1.5))
-        return line.united(Column.LINE, Column.BLOCK).unsure(Column.WORD)
-
-    def bracketed(self, inner: Sketch) -> Sketch:
-        pen = self.pen
-        (x0, y0), (x1, y1) = inner.bounds()
-        y0, y1, bow = y0 - 0.3, y1 + 0.3, 0.3 + (y1 - y0) * 0.06
-        is_curved, shape = pen.pick(
-            (
-                (True, [(0, y0), (bow, y0 + bow), (bow, y1 - bow), (0, y1)]),
-                (True, [(0, y0), (bow * 1.6, (y0 + y1) / 2), (0, y1)]),
-                (False, [(0, y0), (bow, y0), (bow, y1), (0, y1)]),
-                (False, [(bow, y0), (bow, y1)]),
-            )
-        )
-        draw: Callable[[Points], Points] = pen.curve if is_curved else pen.path
-        left, right = (
-            draw(np.array(shape) * (side, 1) + (x, 0)) for side, x in ((-1, x0 - 0.1), (1, x1 + 0.1))
-        )
-        return Sketch.join([Sketch.text([left]), inner, Sketch.text([right])])
-
-    def _term(self, fractions: bool) -> Sketch:
-        pen, luck = self.pen, self.pen.rng.random()
-        if fractions and luck < 0.2:
-            above, below = (self.formula(pen.pick((1, 1, 2, 3)), False) for _ in range(2))
-            above, below = (
-                above.placed((0, -0.5 - pen.spread(0.15, 0.6)), (0.5, 1)),
-                below.placed((0, -0.1), (0.5, 0)),
-            )
-            half = max(above.bounds()[1][0], below.bounds()[1][0]) + pen.between(0, 0.6)
-            return Sketch.join([above, Sketch.text([pen.line((-half, -0.5), (half, -0.5))]), below])
-        if fractions and luck < 0.32:
-            return self.bracketed(self.formula(pen.count(1, 3), pen.chance(0.3)))
-        if fractions and luck < 0.36:
-            inner = self.formula(pen.count(1, 2), False)
-            (x0, y0), (x1, y1) = inner.bounds()
-            root = [(x0 - 1, y1 - 0.6), (x0 - 0.6, y1 + 0.2), (x0 - 0.3, y0 - 0.4), (x1, y0 - 0.4)]
-            return Sketch.join([Sketch.text([pen.path(root)]), inner])
-        if fractions and luck < 0.41:
-            integral = pen.curve([(0.7, -2.1), (0.3, -2.5), (0.2, -0.5), (0.1, 1.5), (-0.4, 1.1)])
-            total = pen.path([(1.5, -1.7), (0, -1.7), (0.8, -0.5), (0, 0.7), (1.5, 0.7)])
-            limits = [
-                self.symbol().moved((0, 0), 0.55).placed((0.8, y)) for y in (1.7, -2.7)[: pen.count(0, 2)]
-            ]
-            return Sketch.join(
-                [Sketch.text([pen.pick((integral, integral, total, pen.line((0, -2.4), (0, 1.4))))]), *limits]
-            )
-        if luck > 0.9:
-            return in_a_row([self.symbol(), self.bracketed(self.symbol())], lambda: 0.2)
-        if self.style in ("copied", "respaced") and pen.chance(0.6):
-            return self.word(3)
-        return self.number() if pen.chance(0.3) else self.symbol()
-
-    def _letter(self, character: str, face: str) -> Glyph:
-        pen = self.pen
-        if character in ".:":
-            return [pen.dot((0, y), 0.08) for y in (-0.9, -0.05)[character == "." :]]
-        if character == ",":
-            return [pen.line((0.1, -0.1), (-0.1, 0.35))]
-        if character.isdigit() and "digits" in self.corpus.alphabets and pen.chance(0.5):
-            return fit(pen.pick(pen.pick(self.corpus.alphabets["digits"])), (0, -0.7), 1.4)
-        lines = font(face)[character]
-        if character in "ij!?":
-            lines = [pen.dot(line[0], 0.07) if np.ptp(line, axis=0).max() < 0.25 else line for line in lines]
-            lines = sorted(lines, key=lambda line: -np.ptp(line[:, 1]))
-        waves = pen.rng.normal(0, 1.6, (2, 3)), pen.rng.normal(0, self.untidiness, (3, 2))
-        drawn: list[Points] = []
-        for line in lines:
-            line = line if len(line) != 2 else np.array([line[0], line.mean(axis=0), line[1]])
-            line = (
-                line
-                + np.sin(line @ waves[0] + waves[1][:, 0] * 99) @ waves[1]
-                + pen.near((0, 0), self.untidiness / 2)
-            )
-            # A font lifts the pen at every corner; a hand seldom does.
-            gaps = [np.abs(drawn[-1][-1] - end).sum() for end in (line[0], line[-1])] if drawn else [9]
-            if (
-                character.isalnum()
-                and np.ptp(line, axis=0).max() > 0.3
-                and min(gaps) < pen.pick((0, 0.4, 0.4, 1.1))
-            ):
-                drawn[-1] = np.vstack([drawn[-1], line if gaps[0] <= gaps[-1] else line[::-1]])
-            else:
-                drawn.append(line)
-        return drawn
-
-    def _set(self, glyphs: list[Glyph], joins: bool = False) -> Sketch:
-        pen, x = self.pen, 0.0
-        lines: list[Points] = []
-        dots: list[Points] = []
-        for glyph in glyphs:
-            low, high = bounds(glyph[:1] if self.style == "joined" else glyph)
-            size = 1 + pen.rng.normal(0, self.untidiness)
-            width = (high[0] - low[0]) * size
-            shift = (
-                (-x - width if self.leftwards else x) - low[0] * size,
-                pen.rng.normal(0, self.untidiness),
-            )
-            placed = [line * size + shift for line in glyph]
-            if joins and self.late_dots:
-                dots += [line for line in placed[1:] if np.ptp(line[:, 1]) < 0.25]
-                placed = [placed[0], *(line for line in placed[1:] if np.ptp(line[:, 1]) >= 0.25)]
-            if joins and lines and np.ptp(lines[-1][:, 1]) > 0.5 and not pen.chance(self.lifts):
-                placed[0] = np.vstack([lines.pop(), placed[0]])
-            lines += placed
-            x += (
-                width
-                + self.letter_gap * (self.style != "cursive")
-                + pen.rng.normal(0, 0.03 + abs(self.letter_gap) / 3)
-            )
-        return Sketch.text(lines + dots).moved((0, 0), self.skew)
-
-    def _copy(self, glyphs: int) -> Sketch:
-        """A piece of a real line as it was written, so with words unknown."""
-        phrase = self.pen.pick(self.phrases)
-        start = self.pen.count(0, max(len(phrase) - glyphs, 0))
-        lines = [line for glyph in phrase[start : start + glyphs] for line in glyph]
-        return Sketch.text(lines).moved((0, 0), self.skew).unsure(Column.WORD)
+        if self.style != "square":
+            return self.line(pen.count(1, 3), 8).moved((0, 0), rotation(pen.pick((-1.57, -1.57, 1.57))))
+        corners, step = (np.zeros(2), np.full(2, 1.8)), pen.between(2, 2.6)
+        characters = [
+            fit(square_character(pen, *corners), (0, row * step), 1.8) for row in range(pen.count(3, 8))
+        ]
+        return Sketch.join(map(Sketch.text, characters)).as_line().unsure(Column.WORD)
