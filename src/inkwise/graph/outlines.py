@@ -1,17 +1,24 @@
 """What is known of each stroke from its own points. Both graphs, and all grouping, read it from here."""
 
-from collections.abc import Sequence
+import math
+import zlib
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inkwise.geometry.arrays import Floats, chunks, make_room
 from inkwise.geometry.polylines import boxes_of, resample_all
-from inkwise.ink import Box, Points, union_box
+from inkwise.ink import Box, Points, Stroke, union_box
 
 SAMPLES = 33
 LAST = SAMPLES - 1
-SHAPE_FEATURES = 108
+SHAPE_COLUMNS = (
+    *(f"point_{number}_{axis}" for number in range(17) for axis in "xy"),
+    *(f"step_{number}_{axis}" for number in range(LAST) for axis in "xy"),
+    *("length", "chord", "bend", "sharp_bend", "turn", "area", "radius_spread", "straightness"),
+    *("width_share", "height_share"),
+)
 TINY = 1e-100
 
 
@@ -20,14 +27,15 @@ class Outlines:
         self.samples: Points = np.zeros((0, SAMPLES, 2))  # evenly spaced
         self.boxes: NDArray[np.float64] = np.zeros((0, 4))
         self.sizes: NDArray[np.float64] = np.zeros(0)  # the box's diagonal
-        self.shapes: NDArray[np.float16] = np.zeros((0, SHAPE_FEATURES), np.float16)
+        self.shapes: NDArray[np.float16] = np.zeros((0, len(SHAPE_COLUMNS)), np.float16)
+        self.pens: Floats = np.zeros((0, 2), np.float32)  # colour as a number, and the logarithm of width
         self.surroundings: dict[bytes, tuple[Floats, Floats]] = {}  # the last worked out, by whose they are
         self.trace(range(len(lines)), lines)
 
     def trace(self, keys: Sequence[int], lines: Sequence[Points]) -> None:
         """Takes in strokes that are new or have new points."""
         self.surroundings = {}
-        make_room(self, ("samples", "boxes", "sizes", "shapes"), max(keys, default=-1) + 1)
+        make_room(self, ("samples", "boxes", "sizes", "shapes", "pens"), max(keys, default=-1) + 1)
         for rows, some in zip(chunks(np.array(keys, np.int64)), chunks(lines), strict=True):
             fine, boxes = resample_all(some, 2 * SAMPLES - 1), boxes_of(some)
             extent = boxes[:, 2:] - boxes[:, :2]
@@ -35,6 +43,15 @@ class Outlines:
             self.samples[rows], self.boxes[rows], self.sizes[rows] = fine[:, ::2], boxes, size[:, 0]
             centred = fine - (boxes[:, None, :2] + extent[:, None] / 2)
             self.shapes[rows] = _shapes(centred / (size[..., None] + TINY), extent / (size + TINY))
+
+    def trace_strokes(self, strokes: Mapping[int, Stroke]) -> None:
+        """As `trace`, with the colour and width of each."""
+        self.trace(list(strokes), [stroke.points for stroke in strokes.values()])
+        if strokes:
+            self.pens[list(strokes)] = [
+                (zlib.crc32((stroke.colour or "").encode()) >> 8, math.log(max(stroke.width or 1, TINY)))
+                for stroke in strokes.values()
+            ]
 
     def box(self, keys: Sequence[int]) -> Box:
         boxes = self.boxes.take(keys, axis=0)

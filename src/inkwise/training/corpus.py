@@ -1,5 +1,6 @@
 """The real ink that recipes learn from, and the pieces of it that generators reuse."""
 
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -30,7 +31,8 @@ class Corpus:
     notes: list[Sketch] = field(default_factory=list)  # pages with kinds
     pieces: list[Sketch] = field(default_factory=list)  # pages with lines too
     diagrams: list[Sketch] = field(default_factory=list)  # pages with objects but no lines
-    shares: dict[str, list[float]] = field(default_factory=dict)  # how often to draw each of those three
+    held_out: list[Sketch] = field(default_factory=list)
+    shares: dict[str, list[float]] = field(default_factory=dict)  # how often to draw each page of a shelf
     phrases: list[list[Phrase]] = field(default_factory=list)  # by page, so in one hand
     alphabets: dict[str, list[list[Glyph]]] = field(default_factory=dict)  # by script, then by writer
     writers: list[Specimens] = field(default_factory=list)  # those with enough lines to write a page
@@ -47,9 +49,12 @@ class Corpus:
 def load_corpus(
     paths: Sequence[Path],
     split: Literal["train", "test"] = "train",
-    wanted: Callable[[Page], bool] = lambda _: True,
+    hold_out: Callable[[Page], bool] = lambda _: False,
 ) -> Corpus:
-    """Reads labelled pages and Quick, Draw! folders. A page without a `split` is for training."""
+    """Reads labelled pages and Quick, Draw! folders. A page without a `split` is for training.
+
+    `hold_out` chooses the pages of notes that are only to be validated on.
+    """
     corpus = Corpus()
     writers: dict[str, list[tuple[Path, object]]] = {"notes": [], "pieces": [], "diagrams": []}
     specimens: dict[object, Specimens] = defaultdict(Specimens)
@@ -71,11 +76,12 @@ def load_corpus(
                         [stroke.points for stroke in page.strokes]
                     )
                     continue
-                if not wanted(page):
-                    continue
                 sketch, shelf, writer = Sketch.of_page(page), _shelf(page), page.meta.get("writer")
                 if shelf == "diagrams":
                     _settle(sketch, page)
+                elif hold_out(page):
+                    corpus.held_out.append(sketch)
+                    continue
                 else:
                     sketch = with_words(sketch, page)
                     specimens[writer].cut_from(sketch)
@@ -96,6 +102,12 @@ def load_corpus(
         weights = np.array([size**0.5 / totals[name] ** 0.4 for name, size in zip(names, sizes, strict=True)])
         corpus.shares[shelf] = (weights / weights.sum()).tolist()
     return corpus
+
+
+def fold_of(page: Page, folds: int) -> int:
+    """The same for all pages of a writer, or else by the page's own ink."""
+    writer = page.meta.get("writer")
+    return zlib.crc32(str(writer).encode() if writer else page.strokes[0].points.tobytes()) % folds
 
 
 def _is_lone(page: Page, level: str) -> bool:

@@ -18,7 +18,9 @@ from inkwise.weights import FORMAT_VERSION
 log = logging.getLogger(__name__)
 
 CHECKPOINT_EVERY = 100
+VALIDATE_EVERY = 500
 WARMUP_STEPS = 60
+ORIGIN = "origin.json"  # beside the weights of a run: its commit, seed and data
 
 
 def half_precision() -> torch.autocast:
@@ -33,10 +35,12 @@ def fit(
     checkpoint: Path,
     rate: float = 4e-3,
     decay: float = 0.05,
+    validate: Callable[[], str] | None = None,
 ) -> None:
     """Trains up to `steps`, going on from the checkpoint if there is one.
 
     `loss_at` must draw its batch from the step's number, so that a resumed run repeats an unbroken one.
+    `validate` says how the model does on pages that it does not learn from.
     """
     hidden = [p for p in model.parameters() if p.ndim > 1 and min(p.shape[:2]) >= 32]
     others = [p for p in model.parameters() if all(p is not q for q in hidden)]
@@ -75,6 +79,8 @@ def fit(
             log.info(
                 "%s %d/%d: loss %.4f, %.0f s", checkpoint.stem, step + 1, steps, np.mean(losses), seconds
             )
+            if validate and ((step + 1) % VALIDATE_EVERY == 0 or step + 1 == steps):
+                log.info("%s, held-out pages: %s", checkpoint.stem, validate())
             losses, since = [], time.process_time()
     model.eval()
 
@@ -95,6 +101,8 @@ def export(
             do_constant_folding=False,  # parameters keep their names, so training can start from the file
         )
     graph = onnx.load(path)
+    for folder in path.parents[:2]:
+        facts = json.loads((folder / ORIGIN).read_text()) | facts if (folder / ORIGIN).exists() else facts
     onnx.helper.set_model_props(graph, {"inkwise": json.dumps({"version": FORMAT_VERSION, **facts})})
     onnx.save(graph, path)
 

@@ -7,12 +7,10 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from inkwise.graph.features import EDGE_FEATURES, SIZE_FEATURES
+from inkwise.graph.features import EDGE_COLUMNS, NODE_COLUMNS
 from inkwise.graph.neighbours import NEIGHBOURS
-from inkwise.graph.outlines import SHAPE_FEATURES
 from inkwise.training.fitting import export
 
-NODE_FEATURES = SHAPE_FEATURES + SIZE_FEATURES + 2  # and a pin for each kind
 WIDTH = 96
 MESSAGE_WIDTH = 48
 LINK_WIDTH = 32
@@ -28,10 +26,10 @@ def _sender() -> nn.Sequential:
 
 
 class _Encode(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, node_inputs: int, edge_inputs: int) -> None:
         super().__init__()
-        self.node = _mlp(NODE_FEATURES, 160, WIDTH)
-        self.link = _mlp(EDGE_FEATURES, 64, LINK_WIDTH)
+        self.node = _mlp(node_inputs, 160, WIDTH)
+        self.link = _mlp(edge_inputs, 64, LINK_WIDTH)
         self.send = _sender()
 
     def forward(self, nodes: Tensor, edges: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -93,10 +91,19 @@ class _HalfStored(nn.Module):
 
 
 class GraphNet(nn.Module):
-    def __init__(self, nodes: Sequence[str], edges: Sequence[str], layers: int) -> None:
+    def __init__(
+        self,
+        nodes: Sequence[str],
+        edges: Sequence[str],
+        layers: int,
+        node_columns: Sequence[str] = NODE_COLUMNS,
+        edge_columns: Sequence[str] = EDGE_COLUMNS,
+    ) -> None:
+        """`nodes` and `edges` name its outputs, and the columns its inputs."""
         super().__init__()
+        self.columns = {"node_columns": list(node_columns), "edge_columns": list(edge_columns)}
         self.outputs = {"nodes": list(nodes), "edges": list(edges)}
-        self.encode = _Encode()
+        self.encode = _Encode(len(node_columns), len(edge_columns))
         self.layers = nn.ModuleList(_Layer() for _ in range(layers))
         self.decode = _Decode(len(nodes), len(edges))
 
@@ -111,18 +118,20 @@ class GraphNet(nn.Module):
         return node_logits.float(), edge_logits.float()
 
     def load(self, folder: Path) -> None:
-        """Takes the parameters of an exported network."""
+        """Takes the parameters of an exported network. Columns added since then start with no weight."""
         stages: dict[str, nn.Module] = {"encode": self.encode, "decode": self.decode}
         for name, stage in (stages | {f"layer{n}": layer for n, layer in enumerate(self.layers)}).items():
             stored = onnx.load(folder / f"{name}.onnx").graph.initializer
             arrays = {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in stored}
-            _HalfStored(stage).load_state_dict(arrays)
+            for key, own in _HalfStored(stage).state_dict().items():
+                own.copy_(nn.functional.pad(arrays[key], (0, own.shape[-1] - arrays[key].shape[-1])))
 
     def export(self, folder: Path, **facts: object) -> None:
         folder.mkdir(exist_ok=True)
         facts |= {"width": WIDTH, "message_width": MESSAGE_WIDTH, "link_width": LINK_WIDTH}
-        facts |= {"layers": len(self.layers), **self.outputs}
-        inputs = {"nodes": torch.zeros(2, NODE_FEATURES), "edges": torch.zeros(2, NEIGHBOURS, EDGE_FEATURES)}
+        facts |= {"layers": len(self.layers), **self.outputs, **self.columns}
+        node_inputs, edge_inputs = map(len, self.columns.values())
+        inputs = {"nodes": torch.zeros(2, node_inputs), "edges": torch.zeros(2, NEIGHBOURS, edge_inputs)}
         export(
             _HalfStored(self.encode), inputs, ["state", "message", "links"], folder / "encode.onnx", **facts
         )

@@ -8,10 +8,11 @@ from inkwise.errors import InkError
 from inkwise.formats.pages import iter_pages, page_files
 from inkwise.training.candidates import train_candidates
 from inkwise.training.corpus import Corpus, load_corpus
-from inkwise.training.graphs import train_objects, train_strokes
+from inkwise.training.objects import train_objects
 from inkwise.training.papers import train_forest, train_svm
 from inkwise.training.quickdraw import doodle_files
 from inkwise.training.recogniser import train_recogniser
+from inkwise.training.strokes import train_strokes
 
 NETWORKS: Mapping[str, tuple[Callable[[Corpus, Path, int, int], None], int]] = {
     "strokes": (train_strokes, 4000),

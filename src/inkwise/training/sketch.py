@@ -120,12 +120,9 @@ class Sketch:
         kinds: Any = [{1: "text", 0: "drawing"}.get(text) for text in self.labels[:, Column.TEXT].tolist()]
         return Page([Stroke(line) for line in self.lines], kinds=kinds, groups=groups, meta=meta)
 
-    def strokes(self) -> list[Stroke]:
-        pens = self.labels[:, [Column.COLOUR, Column.WIDTH]].tolist()
-        return [
-            Stroke(line, colour=f"#{colour:06x}", width=WIDTH_STEP**width)
-            for line, (colour, width) in zip(self.lines, pens, strict=True)
-        ]
+    def pens(self) -> NDArray[np.float64]:
+        """Each stroke's colour as a number, and the logarithm of its width."""
+        return self.labels[:, [Column.COLOUR, Column.WIDTH]] * np.array([1, math.log(WIDTH_STEP)])
 
     def __len__(self) -> int:
         return len(self.lines)

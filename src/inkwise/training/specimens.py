@@ -114,7 +114,7 @@ def _words(line: Sketch, tokens: list[str]) -> list[NDArray[np.int64]]:
             continue
         if (clearness := gaps[len(tokens) - 1] / gaps[len(tokens)]) > best:
             runs = _runs(upright, gaps[len(tokens)] * 1.0001)
-            widths = np.array([np.ptp(upright.take(run).bounds(), axis=0)[0] for run in runs])
+            widths = np.array([np.ptp(upright.take(run).bounds(), axis=0)[0] for run in runs]) + 1e-9
             letters = np.array([len(token) for token in tokens])
             if np.abs(widths / widths.sum() * letters.sum() - letters).max() < 2 + 0.2 * letters.max():
                 best, words = clearness, runs

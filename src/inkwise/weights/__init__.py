@@ -10,7 +10,7 @@ import numpy as np
 
 from inkwise.errors import InkError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 did not name its columns, or say where it came from
 SHIPPED = Path(__file__).parent
 
 # ONNX Runtime reports to its makers unless it finds this as it starts, and inkwise is offline.

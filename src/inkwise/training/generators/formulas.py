@@ -59,7 +59,7 @@ def brace(pen: Pen, length: float, depth: float) -> Points:
 
 def _term(hand: Lettering, depth: int) -> Sketch:
     pen = hand.pen
-    if depth and pen.chance(0.3 * depth):
+    if depth and pen.chance((0, 0.12, 0.4)[depth]):
         nested = (_fraction,) * 6 + (_bracketed,) * 4 + (_root, _large_operator, _large_operator)
         return pen.pick(nested + (_matrix, _matrix, _cases) * (depth > 1))(hand, depth - 1)
     terms = hand.own.terms or hand.corpus.specimens.terms

@@ -137,7 +137,7 @@ DRAWN = (
 
 
 def _nestled(part: Sketch, page: Sketch, axis: int, gap: float) -> Sketch:
-    """The part slid up (axis 1) or left (axis 0) from far away, until it is within `gap` of the page's ink."""
+    """The part slid up (axis 1) or left (axis 0) from far away, until it is `gap` from the page's ink."""
     ours, theirs = _obstacles(part), _obstacles(page)
     other, margin = 1 - axis, LINE_END * 0.6 if axis else 0.3
     in_way = (ours[:, None, other] < theirs[:, other + 2] + margin) & (
@@ -165,7 +165,7 @@ def notes_page(pen: Pen, corpus: Corpus) -> Sketch:
         part = (pen.pick(WRITTEN) if not is_figure else usual if pen.chance(0.3) else pen.pick(DRAWN))(hand)
         turn = pen.rng.normal(0, 0.4 if pen.chance(0.07) and not is_figure else 0.01)
         part = part.moved((0, 0), rotation(turn) * pen.pick((1, 1, 1, pen.spread(0.65, 1.4))))
-        gap = roominess * pen.spread(0.5, 2) + is_figure * 0.7
+        gap = roominess * pen.spread(0.5, 2) + is_figure * pen.between(0.7, 3)
         if not len(page):
             part = part.placed((0, 0), (0, 0))
         elif pen.chance(0.33) and last.bounds()[1][0] < 45:

@@ -100,7 +100,7 @@ def state_machine(hand: Hand) -> Sketch:
 def _grid(
     hand: Hand, shape: tuple[int, int], fill: Callable[[int, int], Sketch | None], rules: str
 ) -> tuple[Sketch, Points, Points]:
-    """Cells with `all`, `inner`, `across` or only the `heading`'s rules. Also the edges of columns and rows."""
+    """Cells with `all`, `inner`, `across` or only the `heading`'s rules. Also the edges between them."""
     pen, (rows, columns) = hand.pen, shape
     cells = {(r, c): cell for r in range(rows) for c in range(columns) if (cell := fill(r, c))}
     sizes = np.full((rows, columns, 2), 1.2)
