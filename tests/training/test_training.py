@@ -14,7 +14,8 @@ pytest.importorskip("HersheyFonts")
 from inkwise.geometry.pen import Pen  # noqa: E402
 from inkwise.training.corpus import load_corpus  # noqa: E402
 from inkwise.training.fitting import fit  # noqa: E402
-from inkwise.training.generators.mixtures import drawing_page, mixed_page  # noqa: E402
+from inkwise.training.generators.drawings import drawing_page  # noqa: E402
+from inkwise.training.generators.mixtures import mixed_page  # noqa: E402
 from inkwise.training.sketch import Column  # noqa: E402
 
 PAGE = example_page()

@@ -5,7 +5,9 @@ Weights name the columns that they take, so a column may be added but never chan
 """
 
 import math
+from collections.abc import Callable, Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,6 +73,14 @@ class Edge(IntEnum):
 EDGE_COLUMNS = tuple(column.name.lower() for column in Edge)
 
 
+class Features(NamedTuple):
+    """What a graph network may take: its columns, and how to work them out, the pins' apart."""
+
+    node_columns: Sequence[str]
+    edge_columns: Sequence[str]
+    of: Callable[[NeighbourGraph, Keys], tuple[Floats, Floats]]
+
+
 def surroundings(graph: NeighbourGraph, keys: Keys) -> tuple[Floats, Floats]:
     """Each stroke's shape and its size against its neighbours', and a row of features for each neighbour.
 
@@ -82,6 +92,13 @@ def surroundings(graph: NeighbourGraph, keys: Keys) -> tuple[Floats, Floats]:
     if (whose := keys.tobytes() + neighbours.tobytes() + steps.tobytes()) not in outlines.surroundings:
         outlines.surroundings = {whose: _surroundings(graph, keys)}
     return outlines.surroundings[whose]
+
+
+STROKE_FEATURES = Features(NODE_COLUMNS, EDGE_COLUMNS, surroundings)
+VERSION_1_COLUMNS = {
+    "node_columns": NODE_COLUMNS,
+    "edge_columns": EDGE_COLUMNS[: Edge.COLOUR_DIFFERS],
+}
 
 
 def _surroundings(graph: NeighbourGraph, keys: Keys) -> tuple[Floats, Floats]:

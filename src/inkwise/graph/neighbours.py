@@ -24,8 +24,18 @@ BULK = 1000  # past this many new strokes, asking every stroke again is quicker 
 class NeighbourGraph:
     """Arrays indexed by key. A stroke with too few neighbours fills the rest of its row with itself."""
 
-    def __init__(self, outlines: Outlines, once: bool = False, wider: "NeighbourGraph | None" = None) -> None:
-        """One for use `once` takes one edit. A `wider` graph holds all its strokes, and is edited first."""
+    def __init__(
+        self,
+        outlines: Outlines,
+        once: bool = False,
+        wider: "NeighbourGraph | None" = None,
+        hollowness: float = 1.0,
+    ) -> None:
+        """One for use `once` takes one edit. A `wider` graph holds all its strokes, and is edited first.
+
+        At a `hollowness` of 1 a gap is measured between outlines, and at 0 between their boxes.
+        """
+        self._hollowness = hollowness
         self.outlines, self.once, self._wider = outlines, once, wider
         self.alive: Flags = np.zeros(0, np.bool_)
         self.neighbours: Narrow = np.zeros((0, NEIGHBOURS), np.int32)
@@ -65,7 +75,7 @@ class NeighbourGraph:
         if len(removed):
             changed[self.readers(removed)] = True
         asked = changed.copy()
-        lists = outlines.samples, outlines.boxes, outlines.sizes, self.neighbours
+        lists = outlines.samples, outlines.boxes, outlines.sizes, self._hollowness, self.neighbours
         if len(added) > BULK:
             asked[self.keys] = True
         elif len(self.keys) > len(added):
@@ -174,6 +184,7 @@ def _offer(
     samples: Points,
     boxes: NDArray[np.float64],
     sizes: NDArray[np.float64],
+    hollowness: float,
     neighbours: Narrow,
     distances: NDArray[np.float64],
 ) -> bool:
@@ -181,7 +192,10 @@ def _offer(
     small, large = (key, other) if sizes[key] < sizes[other] * CLEARLY else (other, key)
     # The last two terms rank strokes that all touch, and strokes that tie.
     apart = abs(boxes[key, 0] - boxes[other, 0]) + abs(boxes[key, 1] - boxes[other, 1])
-    distance = (stroke_gap(samples, small, large)[0] + 0.01 * apart) * (1 + 1e-6 * (other % 1024))
+    gap = hollowness * stroke_gap(samples, small, large)[0] + (1 - hollowness) * _box_gap(
+        boxes, key, boxes, other
+    )
+    distance = (gap + 0.01 * apart) * (1 + 1e-6 * (other % 1024))
     slot = NEIGHBOURS
     while slot > IN_ORDER and distance < distances[slot - 1]:
         slot -= 1
@@ -198,6 +212,7 @@ def _offer_to_all(
     samples: Points,
     boxes: NDArray[np.float64],
     sizes: NDArray[np.float64],
+    hollowness: float,
     neighbours: Narrow,
     distances: NDArray[np.float64],
     changed: Flags,
@@ -205,7 +220,9 @@ def _offer_to_all(
     for key in keys:
         for new in added:
             if _box_gap(boxes, key, boxes, new) <= distances[key, -1]:
-                changed[key] |= _offer(key, new, samples, boxes, sizes, neighbours, distances[key])
+                changed[key] |= _offer(
+                    key, new, samples, boxes, sizes, hollowness, neighbours, distances[key]
+                )
 
 
 @in_place
@@ -214,6 +231,7 @@ def _find_nearest(
     samples: Points,
     boxes: NDArray[np.float64],
     sizes: NDArray[np.float64],
+    hollowness: float,
     neighbours: Narrow,
     distances: NDArray[np.float64],
     entries: Keys,
@@ -248,4 +266,4 @@ def _find_nearest(
                     is_in_order |= neighbours[key, slot] == other
                 if not is_in_order:
                     tries += 1
-                    _offer(key, other, samples, boxes, sizes, neighbours, distances[row])
+                    _offer(key, other, samples, boxes, sizes, hollowness, neighbours, distances[row])

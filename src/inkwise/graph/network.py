@@ -5,12 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
+from inkwise.errors import InkError
 from inkwise.geometry.arrays import Floats, Keys, Narrow, as_keys, chunks, make_room
 from inkwise.graph.clustering import Part, agglomerate, labels_of, parts_of
-from inkwise.graph.features import surroundings
+from inkwise.graph.features import STROKE_FEATURES, VERSION_1_COLUMNS, Features
 from inkwise.graph.neighbours import NEIGHBOURS, NeighbourGraph
 from inkwise.ink import KINDS, Kind
-from inkwise.weights import load
+from inkwise.weights import SHIPPED, load
 
 RIPPLE = 0.2  # a stroke's readers are redone once what it tells them has drifted this far (root mean square)
 
@@ -24,13 +25,27 @@ class GraphNetwork:
 
     On a graph for use `once` it keeps nothing that only a later edit would need, which halves its memory.
     It then reports no `sign_changed` or `links_changed`, since every stroke is new.
+    Outputs that a user's weights of an earlier release do not give come from the shipped network.
     """
 
-    def __init__(self, name: str, graph: NeighbourGraph, weights: str | os.PathLike[str] | None) -> None:
+    def __init__(
+        self,
+        name: str,
+        graph: NeighbourGraph,
+        weights: str | os.PathLike[str] | None,
+        features: Features = STROKE_FEATURES,
+    ) -> None:
         self._encode, self._decode = load(f"{name}/encode", weights), load(f"{name}/decode", weights)
-        facts = self.facts = self._encode.facts
+        facts = self.facts = VERSION_1_COLUMNS | self._encode.facts
         self._layers = [load(f"{name}/layer{number}", weights) for number in range(facts["layers"])]
-        self.graph = graph
+        self.graph, self._features = graph, features
+        self._node_columns = self._places_of(facts["node_columns"], features.node_columns)
+        self._edge_columns = self._places_of(facts["edge_columns"], features.edge_columns)
+        self._shipped: GraphNetwork | None = None
+        if not self._encode.path.is_relative_to(SHIPPED) and (SHIPPED / name).exists():
+            wanted = load(f"{name}/encode").facts
+            if any(set(wanted[outputs]) - set(facts[outputs]) for outputs in ("nodes", "edges")):
+                self._shipped = GraphNetwork(name, graph, None, features)
         self.nodes: Floats = np.zeros((0, len(facts["nodes"])), np.float32)
         self._edges = np.zeros((0, NEIGHBOURS, len(facts["edges"])), np.float16)
         self._link_hashes: Keys = np.zeros((0, len(facts["edges"])), np.int64)  # a hash of the positive edges
@@ -43,42 +58,36 @@ class GraphNetwork:
         self, added: Collection[int], removed: Collection[int], pins: Mapping[int, Kind | None]
     ) -> Keys:
         """Applies an edit that the outlines have taken in, and any new pins. Returns the strokes it redid."""
-        graph, new, gone = self.graph, as_keys(added), as_keys(removed)
-        keys = graph.connect(new, gone)
-        make_room(self, ("nodes", "_edges", "_link_hashes", "_places", "_pins", "_rows"), len(graph.alive))
-        self._allocate_rows(new, gone)
-        self._pins[gone] = False
-        if pins:
-            self._pins[list(pins)] = [[pin == kind for kind in KINDS] for pin in pins.values()]
-            keys = keys if all(key in added for key in pins) else np.union1d(keys, list(pins))
-        is_whole = len(keys) == len(graph.keys)
-        for layer in range(len(self._layers) + 1):
-            moved = [self._run_layer(layer, chunk, is_whole) for chunk in chunks(keys)]
-            if moved and not is_whole:
-                keys = graph.readers(np.concatenate(moved), keys)
-        if graph.once:
-            self._decode_rows(keys)
-            self._reset_activations()
-            return keys
-        signs, hashes = self.nodes[keys] > 0, self._link_hashes[keys]
-        self._decode_rows(keys)
-        self._redone, self._links_changed = keys, hashes != self._link_hashes[keys]
-        self._sign_changed = signs != (self.nodes[keys] > 0)
-        return keys
+        new, gone = as_keys(added), as_keys(removed)
+        keys = self.graph.connect(new, gone)
+        if pins and not all(key in added for key in pins):
+            keys = np.union1d(keys, list(pins))
+        redone = self._spread(keys, new, gone, pins)
+        return np.union1d(redone, self._shipped._spread(keys, new, gone, pins)) if self._shipped else redone
 
     def node(self, name: str) -> Floats:
-        return self.nodes[:, self.facts["nodes"].index(name)]
+        network, column = self._output("nodes", name)
+        return network.nodes[:, column]
+
+    def rows(self, names: Sequence[str], keys: Keys) -> Floats:
+        """A row of those logits for each of the keys."""
+        if self._shipped:
+            return np.column_stack([self.node(name)[keys] for name in names])
+        return self.nodes.take(keys, axis=0).take([self.facts["nodes"].index(name) for name in names], axis=1)
 
     def edge(self, level: str, keys: Keys) -> Floats:
-        return self._edges[keys, :, self.facts["edges"].index(level)].astype(np.float32)
+        network, column = self._output("edges", level)
+        return network._edges[keys, :, column].astype(np.float32)
 
     def sign_changed(self, name: str) -> set[int]:
         """The strokes for which the last update changed the sign of that logit."""
-        return set(self._redone[self._sign_changed[:, self.facts["nodes"].index(name)]].tolist())
+        network, column = self._output("nodes", name)
+        return set(network._redone[network._sign_changed[:, column]].tolist())
 
     def links_changed(self, level: str) -> set[int]:
         """The strokes that the last update gave other partners at that level."""
-        return set(self._redone[self._links_changed[:, self.facts["edges"].index(level)]].tolist())
+        network, column = self._output("edges", level)
+        return set(network._redone[network._links_changed[:, column]].tolist())
 
     def partners(self, level: str, strokes: set[int], above: float = 0) -> set[int]:
         """The strokes, and the neighbours that they are linked to, or were when they were removed."""
@@ -114,6 +123,39 @@ class GraphNetwork:
             a, b, scores = a[inside], b[inside], scores[inside]
         labels = agglomerate(len(units or keys), a, b, (scores - above).clip(-6, 6), (3, 1.5, 0))
         return parts_of(keys, labels[-1, unit_of])
+
+    def _output(self, outputs: str, name: str) -> tuple["GraphNetwork", int]:
+        network = self._shipped if self._shipped and name not in self.facts[outputs] else self
+        return network, network.facts[outputs].index(name)
+
+    def _places_of(self, taken: Sequence[str], known: Sequence[str]) -> list[int] | slice:
+        if tuple(taken) == tuple(known[: len(taken)]):
+            return slice(len(taken))
+        if unknown := set(taken) - set(known):
+            raise InkError(f"{self._encode.path}: its feature {min(unknown)!r} needs a newer inkwise")
+        return [known.index(name) for name in taken]
+
+    def _spread(self, keys: Keys, new: Keys, gone: Keys, pins: Mapping[int, Kind | None]) -> Keys:
+        graph = self.graph
+        make_room(self, ("nodes", "_edges", "_link_hashes", "_places", "_pins", "_rows"), len(graph.alive))
+        self._allocate_rows(new, gone)
+        self._pins[gone] = False
+        if pins:
+            self._pins[list(pins)] = [[pin == kind for kind in KINDS] for pin in pins.values()]
+        is_whole = len(keys) == len(graph.keys)
+        for layer in range(len(self._layers) + 1):
+            moved = [self._run_layer(layer, chunk, is_whole) for chunk in chunks(keys)]
+            if moved and not is_whole:
+                keys = graph.readers(np.concatenate(moved), keys)
+        if graph.once:
+            self._decode_rows(keys)
+            self._reset_activations()
+            return keys
+        signs, hashes = self.nodes[keys] > 0, self._link_hashes[keys]
+        self._decode_rows(keys)
+        self._redone, self._links_changed = keys, hashes != self._link_hashes[keys]
+        self._sign_changed = signs != (self.nodes[keys] > 0)
+        return keys
 
     def _reset_activations(self) -> None:
         facts, depth = self.facts, len(self._layers) + 1
@@ -155,9 +197,11 @@ class GraphNetwork:
         if layer:
             state, message = self._layers[layer - 1](**self._inputs(layer - 1, keys))
         else:
-            nodes, edges = surroundings(self.graph, keys)
+            nodes, edges = self._features.of(self.graph, keys)
             nodes = np.concatenate([nodes, self._pins[keys]], axis=1)
-            state, message, self._links[rows] = self._encode(nodes=nodes, edges=edges)
+            state, message, self._links[rows] = self._encode(
+                nodes=nodes[:, self._node_columns], edges=edges[..., self._edge_columns]
+            )
         self._states[rows, layer % self._states.shape[1]] = state
         sent = self._messages[:, layer % self._messages.shape[1]]
         if is_whole:

@@ -1,14 +1,12 @@
-"""The names that marks, lines and figures can get. The networks have an output for each."""
+"""The classes that the networks have outputs for, and how labelled pages spell them."""
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
-from inkwise.analysis import Role
+from inkwise.analysis import MARK_NAMES
 
-MARKS = ("underline", "ring", "brace", "strike", "tick")  # a scribble is a strike that goes to and fro
-LINE_ROLES: tuple[Role, ...] = ("heading", "item", "formula")
-FIGURE_KINDS = ("diagram", "plot", "table", "circuit", "geometry", "chemistry", "picture")
+MARKS = tuple(name for name in MARK_NAMES if name != "scribble")  # which is a strike that goes to and fro
 BULLET = re.compile(r"(-|\(?\d{1,2}[.)]|\(?[a-z]\)|[①-⑳]) ")  # at the start of a transcript
 
 

@@ -78,7 +78,7 @@ class PageState:
             edit.verdicts_before[key] = self.kinds.pop(key), self.confidence.pop(key)
             del self.strokes[key]
         self.strokes |= edit.added
-        self.outlines.trace(list(edit.added), [stroke.points for stroke in edit.added.values()])
+        self.outlines.trace_strokes(edit.added)
         corrections, replaced = self.corrections, edit.removed & edit.added.keys()
         edit.corrected, edit.is_correction = (
             self.strokes.keys() & corrections.touched,

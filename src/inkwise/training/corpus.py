@@ -9,11 +9,11 @@ from typing import Literal
 
 import numpy as np
 
+from inkwise.analysis import FIGURE_NAMES
 from inkwise.errors import InkError
 from inkwise.formats.pages import iter_pages, page_files
 from inkwise.geometry.polylines import boxes_of
 from inkwise.ink import Page, Points
-from inkwise.stages.labels import FIGURE_KINDS
 from inkwise.training.quickdraw import QuickDraw, doodle_files
 from inkwise.training.sketch import NONE, UNKNOWN, Column, Sketch
 from inkwise.training.specimens import Specimens, letter_height, with_words
@@ -127,7 +127,7 @@ def _settle(sketch: Sketch, page: Page) -> None:
     names = {str(group.get("name")).casefold() for group in page.groups if group["type"] == "object"}
     if names and not page.meta.get("figures_checked"):
         kind = "circuit" if "wire" in names else "table" if names == {"divider"} else "diagram"
-        labels[labels[:, Column.TEXT] == 0, Column.FIGURE_KIND] = FIGURE_KINDS.index(kind)
+        labels[labels[:, Column.TEXT] == 0, Column.FIGURE_KIND] = FIGURE_NAMES.index(kind)
         if kind != "diagram":  # the page is nothing else
             labels[:] = sketch.as_figure(kind).labels
 

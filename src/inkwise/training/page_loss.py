@@ -3,12 +3,13 @@
 import torch
 from torch import Tensor
 
-from inkwise.stages.labels import FIGURE_KINDS, LINE_ROLES, MARKS
+from inkwise.analysis import FIGURE_NAMES, ROLES
+from inkwise.stages.labels import MARKS
 from inkwise.training.graphnet import GraphNet
 from inkwise.training.graphs import Batch, binary_loss, class_loss, edge_loss
 from inkwise.training.sketch import NONE, UNKNOWN, Column
 
-NODE_OUTPUTS = ("text", "mark", "figure", *MARKS, *LINE_ROLES, *FIGURE_KINDS)
+NODE_OUTPUTS = ("text", "mark", "figure", *MARKS, *ROLES, *FIGURE_NAMES)
 EDGE_OUTPUTS = ("line", "figure", "object")
 PRIOR_STROKES = 300  # a calibration fitted on fewer held-out strokes than this stays near to none
 
@@ -19,7 +20,7 @@ def page_loss(nodes: Tensor, edges: Tensor, batch: Batch, free: Tensor, figures:
     text, mark, figure = labels[:, Column.TEXT], labels[:, Column.MARK], labels[:, Column.FIGURE]
     role, kind = labels[:, Column.LINE_ROLE], labels[:, Column.FIGURE_KIND]
     flags, marks, roles, kinds, _ = nodes.tensor_split(
-        [NODE_OUTPUTS.index(names[0]) for names in (MARKS, LINE_ROLES, FIGURE_KINDS)] + [len(NODE_OUTPUTS)], 1
+        [NODE_OUTPUTS.index(names[0]) for names in (MARKS, ROLES, FIGURE_NAMES)] + [len(NODE_OUTPUTS)], 1
     )
     return (
         2 * binary_loss(flags[:, 0], text == 1, (text != UNKNOWN) & free)

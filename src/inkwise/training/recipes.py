@@ -36,7 +36,7 @@ def train(
         raise InkError("only the recipe 'strokes' can be tuned")
     corpus = load_corpus(data)
     doodles = corpus.doodles
-    if doodles is None and not corpus.notes and not corpus.diagrams:
+    if doodles is None and not corpus.notes and not corpus.pieces and not corpus.diagrams:
         raise InkError("no training pages: they need `kinds`, and a `split` that is `train` or absent")
     if doodles is None and (needy := [name for name in names if name in NEED_DOODLES]):
         raise InkError(f"the recipe {needy[0]!r} needs a folder of Quick, Draw! drawings among the data")

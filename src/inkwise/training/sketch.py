@@ -10,10 +10,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from inkwise.analysis import FIGURE_NAMES, ROLES
 from inkwise.geometry.polylines import bounds
 from inkwise.ink import Page, Points, Stroke
 from inkwise.knowledge.aliases import canonical
-from inkwise.stages.labels import FIGURE_KINDS, LINE_ROLES, MARKS, line_role
+from inkwise.stages.labels import MARKS, line_role
 
 UNKNOWN = -2
 NONE = -1  # known to be in no group of that type
@@ -28,10 +29,10 @@ class Column(IntEnum):
     BLOCK = 5
     OBJECT = 6
     FIGURE = 7
-    LINE_ROLE = 8  # a place in LINE_ROLES, or PLAIN
+    LINE_ROLE = 8  # a place in ROLES, or PLAIN
     BULLET = 9  # 1 for the bullet or number that starts an item
     MARK = 10  # a place in MARKS
-    FIGURE_KIND = 11  # a place in FIGURE_KINDS
+    FIGURE_KIND = 11  # a place in FIGURE_NAMES
     COLOUR = 12  # 0xrrggbb
     WIDTH = 13  # of the pen, in steps of WIDTH_STEP from a width of 1
 
@@ -45,7 +46,7 @@ class Role(IntEnum):
 
 
 GROUP_COLUMNS = (Column.WORD, Column.LINE, Column.BLOCK, Column.OBJECT, Column.FIGURE)
-PLAIN = len(LINE_ROLES)
+PLAIN = len(ROLES)
 WIDTH_STEP = 1.02
 _ROLES = {
     Role.SHAPE: "rectangle ellipse diamond parallelogram triangle male female labelbox",
@@ -166,12 +167,12 @@ class Sketch:
         return Sketch(self.lines, labels)
 
     def as_line(self, role: str | None = None) -> "Sketch":
-        place = PLAIN if role is None else LINE_ROLES.index(role)
+        place = PLAIN if role is None else ROLES.index(role)
         return self.united(Column.LINE, Column.BLOCK).labelled(Column.LINE_ROLE, place)
 
     def as_figure(self, kind: str) -> "Sketch":
         figure = self.united(Column.FIGURE)
-        figure.labels[:, Column.FIGURE_KIND] = FIGURE_KINDS.index(kind)
+        figure.labels[:, Column.FIGURE_KIND] = FIGURE_NAMES.index(kind)
         return figure
 
     def renumbered(self) -> "Sketch":
@@ -205,9 +206,9 @@ def _labels_of(group: Mapping[str, Any]) -> dict[Column, int]:
         by_name = _ROLE_OF_NAME.get(name, Role.OTHER)
         labels[Column.ROLE] = _ROLE_OF_CATEGORY.get(group.get("category", ""), by_name)
         labels[Column.MARK] = MARKS.index(name) if name in MARKS else NONE
-    elif group["type"] == "figure" and name in FIGURE_KINDS:
-        labels[Column.FIGURE_KIND] = FIGURE_KINDS.index(name)
+    elif group["type"] == "figure" and name in FIGURE_NAMES:
+        labels[Column.FIGURE_KIND] = FIGURE_NAMES.index(name)
     elif group["type"] == "line" and (group.get("text") or group.get("role")):
         role = line_role(group)
-        labels[Column.LINE_ROLE] = LINE_ROLES.index(role) if role in LINE_ROLES else PLAIN
+        labels[Column.LINE_ROLE] = ROLES.index(role) if role in ROLES else PLAIN
     return labels

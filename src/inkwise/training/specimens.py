@@ -9,13 +9,14 @@ from dataclasses import dataclass, field, fields
 import numpy as np
 from numpy.typing import NDArray
 
+from inkwise.analysis import ROLES
 from inkwise.geometry.pen import rotation
 from inkwise.geometry.polylines import boxes_of
 from inkwise.ink import Page
-from inkwise.stages.labels import BULLET, LINE_ROLES
+from inkwise.stages.labels import BULLET
 from inkwise.training.sketch import NONE, PLAIN, UNKNOWN, Column, Sketch
 
-FORMULA = LINE_ROLES.index("formula")
+FORMULA = ROLES.index("formula")
 CLEAR_SPACE = 1.2  # the narrowest space between words must be this much wider than any gap within one
 
 

@@ -23,6 +23,8 @@ class Model:
     def __init__(self, path: Path) -> None:
         import onnxruntime
 
+        self.path = path
+        onnxruntime.disable_telemetry_events()  # its Windows builds ignore the variable
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         try:
@@ -41,10 +43,17 @@ class Model:
 
 
 def load(name: str, folder: str | os.PathLike[str] | None = None) -> Model:
-    """The model of that name from `folder`, or the shipped one if the folder has none."""
+    """The model of that name from `folder`, or the shipped one if the folder has none.
+
+    A network of several files, such as `strokes/encode`, comes whole from one of the two.
+    """
     path = SHIPPED / f"{name}.onnx"
-    if folder is not None and (own := Path(folder) / f"{name}.onnx").exists():
-        path = own.resolve()
+    if folder is not None:
+        own = Path(folder) / f"{name}.onnx"
+        if own.exists():
+            path = own.resolve()
+        elif "/" in name and any(own.parent.glob("*.onnx")):
+            raise InkError(f"{own}: this part of the network is missing; restore it, or remove {own.parent}")
     return _cached(path, path.stat().st_mtime_ns)
 
 

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from inkwise.analysis import FIGURE_NAMES
 from inkwise.geometry.pen import Pen, fit, heading, rotation
 from inkwise.geometry.polylines import resample
 from inkwise.ink import Points
-from inkwise.stages.labels import FIGURE_KINDS
 from inkwise.training.generators.graphics import hatching
 from inkwise.training.generators.writing import Hand
 from inkwise.training.sketch import Column, Role, Sketch
@@ -285,7 +285,7 @@ def circuit(hand: Hand) -> Sketch:
     if not bare:
         return flowchart(hand)
     page = pen.pick(bare).renumbered()
-    kind = FIGURE_KINDS[max(page.labels[:, Column.FIGURE_KIND].max(), 0)]
+    kind = FIGURE_NAMES[max(page.labels[:, Column.FIGURE_KIND].max(), 0)]
     typical = np.median([np.ptp(line, axis=0).max() for line in page.lines])
     return annotated(hand, page.moved((0, 0), pen.spread(2.2, 5) / max(typical, 1e-6)), pen.count(2, 8), kind)
 
