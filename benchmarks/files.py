@@ -2,7 +2,10 @@
 
 import csv
 from collections import defaultdict
+from itertools import cycle
 from pathlib import Path
+
+import numpy as np
 
 import inkwise
 from benchmarks.harness import Bench, timed
@@ -11,6 +14,7 @@ from inkwise.formats import EXPORT_ENDINGS, export
 from inkwise.formats.cuttings import cuttings
 from inkwise.formats.splitting import split
 from inkwise.formats.table import FORMATS
+from inkwise.formats.values import spell
 
 REWRITTEN = {format.name for format in FORMATS if format.rewrites}
 
@@ -30,6 +34,13 @@ def run(bench: Bench) -> None:
         reading = bench.python("-c", "import inkwise, sys; inkwise.read(sys.argv[1])", path)
         bench.report("  peak memory of a process that reads it", reading.peak_mb, "MB")
 
+    for tool in ("eraser", "highlighter"):
+        for count in (50,) if bench.quick else (400, 4000):
+            path = _in_one_spot(bench, tool, count)
+            bench.report(f"read {count:,} strokes, each under {tool}", 1000 * timed(inkwise.read, path), "ms")
+            seconds = timed(split, path, bench.scratch / "out.xopp", _all_text, force=True)
+            bench.report("  read and write back", 1000 * seconds, "ms")
+
     writers = {f"export {ending}": lambda a, ending=ending: export([a], ending) for ending in EXPORT_ENDINGS}
     writers |= {
         "SVG picture": render.to_svg,
@@ -46,10 +57,32 @@ def run(bench: Bench) -> None:
             bench.report(f"{name}, {len(analysis.kinds):,} strokes", 1000 * timed(write, analysis), "ms")
 
 
+def _in_one_spot(bench: Bench, tool: str, count: int) -> Path:
+    """A Xournal++ page on which a pen and another tool take turns."""
+    random = np.random.default_rng(0)
+    walks = random.uniform(150, 250, (2 * count, 1, 2)) + random.normal(0, 4, (2 * count, 30, 2)).cumsum(
+        axis=1
+    )
+    strokes = "".join(
+        f'<stroke tool="{name}" width="{width}">{spell(walk.round(1))}</stroke>'
+        for walk, (name, width) in zip(walks, cycle([("pen", 1.4), (tool, 8.5)]))
+    )
+    path = bench.scratch / "spot.xopp"
+    path.write_text(f'<xournal><page width="595" height="842"><layer>{strokes}</layer></page></xournal>')
+    return path
+
+
+def _all_text(page: inkwise.Page) -> inkwise.Analysis:
+    return inkwise.Analysis(page, ["text"] * len(page.strokes), [1.0] * len(page.strokes), [])
+
+
 def _samples(bench: Bench) -> dict[str, list[tuple[int, Path]]]:
     """The files with ink of each format, in order of their strokes."""
     samples = defaultdict(list)
-    files = sorted(bench.data.glob("files/*/*"))
+    with (bench.data / "files" / "MANIFEST.tsv").open() as manifest:
+        files = sorted(
+            bench.data / "files" / row["local_file"] for row in csv.DictReader(manifest, delimiter="\t")
+        )
     for path in [*files[:: 8 if bench.quick else 1], _as_csv(bench, 100), _as_csv(bench, 3000)]:
         document = inkwise.read(path)
         if strokes := sum(len(page.strokes) for page in document.pages):

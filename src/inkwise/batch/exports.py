@@ -42,11 +42,13 @@ class Export:
         if self.ending == ".jsonl":
             return {self.out: export([analysis], self.ending)}
         from inkwise import render
+        from inkwise.formats.svg.carried import with_page
 
         if self.ending == ".html":
             return {self.out: render.report.section(analysis, source.title).encode()}
         name = self._name(source, analysis.page.number, source.notes.page_count == 1)
-        return {name: render.encode(render.picture_of(analysis), self.ending)}
+        picture = render.encode(render.picture_of(analysis), self.ending)
+        return {name: with_page(picture, analysis.page) if self.ending == ".svg" else picture}
 
     def of_file(self, source: Source, analyses: Sequence[Analysis]) -> dict[Path, bytes]:
         return {self._name(source): export(analyses, self.ending)}

@@ -1,14 +1,12 @@
 """Sorting the ink of every notes file in a folder."""
 
-import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
-from functools import partial
 from pathlib import Path
 from typing import Unpack
 
-import inkwise
+from inkwise.batch.cache import Cache
 from inkwise.batch.running import Outcome, run
 from inkwise.batch.sources import Source
 from inkwise.batch.walk import find_files
@@ -24,16 +22,8 @@ class FolderSplit:
     A file whose format cannot be written back is exported as SVG.
     """
 
-    def __init__(
-        self,
-        folder: Path,
-        out: Path,
-        keep: Kind | None,
-        force: bool,
-        settings: Settings,
-        warn: Callable[[str], object] = warnings.warn,
-    ) -> None:
-        self._out, self._keep, self._force, self._settings, self._warn = out, keep, force, settings, warn
+    def __init__(self, folder: Path, out: Path, keep: Kind | None, force: bool, cache: Cache) -> None:
+        self._out, self._keep, self._force, self._cache = out, keep, force, cache
         self.files: Sequence[Source] = find_files([folder])
         if folder.resolve() in out.resolve().parents:  # what an earlier run wrote is no input
             self.files = [file for file in self.files if out.resolve() not in file.path.resolve().parents]
@@ -43,8 +33,11 @@ class FolderSplit:
         name = source.relative if is_written_back(source.path) else source.output_name(None, ".svg")
         if (target := self._out / name).resolve() != source.path.resolve():
             self._others.check(target)
-        analyze = partial(inkwise.analyze, **self._settings)
-        analyses = split(source.path, target, analyze, self._keep, self._force, self._warn)
+
+        def warn(line: str) -> None:
+            source.notes.passed_over = line.removeprefix(f"{source.path}: ")
+
+        analyses = split(source.path, target, self._cache.analyze, self._keep, self._force, warn)
         return Counter(kind for analysis in analyses for kind in analysis.kinds)
 
 
@@ -57,5 +50,5 @@ def split_folder(
     **settings: Unpack[Settings],
 ) -> Iterator[Outcome[Counter[Kind]]]:
     """Splits each notes file in `folder` as its outcome is asked for. A bad file does not stop the rest."""
-    job = FolderSplit(folder, out, keep, force, settings)
+    job = FolderSplit(folder, out, keep, force, Cache(settings, False))
     return run(job, job.files, executor)

@@ -7,7 +7,6 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, cast, get_args
 from zlib import crc32
@@ -17,6 +16,7 @@ import numpy as np
 
 from inkwise.analysis import Analysis, GroupType
 from inkwise.errors import InkError, check_version
+from inkwise.formats.corrections import correction_to_dict
 from inkwise.formats.faults import MAX_BYTES, check_limit, place
 from inkwise.formats.source import GZIP, Source, check_stroke_count, decode_json
 from inkwise.formats.values import colour, unit_pressure
@@ -25,15 +25,8 @@ from inkwise.ink import KINDS, Correction, Kind, Page, Stroke
 PAGE_VERSION = 1
 
 _SPELLINGS = {"t": ("t", "time", "timestamp", "timeStamp"), "pressure": ("pressure", "p", "force")}
+_CORRECTABLE = {"object": ("name",), "figure": ("name", "rows", "columns"), "line": ("text", "role", "cell")}
 _HALF_A_CHARACTER = "its text has a lone surrogate, which is half of a character"
-
-
-class _Correction(msgspec.Struct):
-    strokes: tuple[int, ...]
-    kind: Kind | None = None
-    type: GroupType | None = None
-    name: str | None = None
-    text: str | None = None
 
 
 class _Fields(msgspec.Struct):
@@ -43,7 +36,7 @@ class _Fields(msgspec.Struct):
     size: tuple[float, float] | None = None
     kinds: list[Kind | None] | None = None
     groups: list[dict[str, Any]] | None = None
-    corrections: list[_Correction] | None = None
+    corrections: list[Correction] | None = None
 
 
 _NOT_META = {*_Fields.__struct_fields__, "version", "confidence", "stroke_ids", "checksum"}
@@ -99,7 +92,7 @@ def page_from_dict(fields: Any) -> Page:
     page = Page(strokes, known.source, known.page, known.size, known.kinds, known.groups or (), meta)
     if isinstance(paper := meta.get("paper"), str) and re.fullmatch("#[0-9a-fA-F]{6}", paper):
         page.paper = meta.pop("paper").lower()
-    page.corrections = [Correction(*msgspec.structs.astuple(given)) for given in known.corrections or ()]
+    page.corrections = known.corrections or ()
     # Results have confidences, and true labels none. A result that is not as we wrote it has been corrected.
     if "confidence" in fields and fields.get("checksum") != _checksum(page.kinds, page.groups):
         page.corrections = _labels_as_corrections(page)
@@ -112,7 +105,7 @@ def page_to_dict(page: Page, analysis: Analysis | None = None) -> dict[str, Any]
     fields = {"version": PAGE_VERSION, "source": source, "page": page.number, **page.meta}
     fields |= {"size": page.size and list(page.size), "strokes": [_stroke_to_dict(s) for s in page.strokes]}
     fields |= {"paper": page.paper} if page.paper else {}
-    fields["corrections"] = list(map(_correction_to_dict, page.corrections)) or None
+    fields["corrections"] = list(map(correction_to_dict, page.corrections)) or None
     if analysis is not None:
         fields |= {key: value for key, value in analysis.to_dict().items() if key not in fields}
         fields["checksum"] = _checksum(analysis.kinds, cast(list[dict[str, Any]], fields["groups"]))
@@ -141,14 +134,11 @@ def export(analyses: Sequence[Analysis]) -> bytes:
     )
 
 
-def _correction_to_dict(correction: Correction) -> dict[str, Any]:
-    fields = asdict(correction) | {"strokes": list(correction.strokes)}
-    return {key: value for key, value in fields.items() if value is not None}
-
-
 def _checksum(kinds: Sequence[Kind | None] | None, groups: Sequence[dict[str, Any]]) -> int:
     """Of the labels that a user may correct."""
-    labels = [[group.get(key) for key in ("type", "strokes", "name", "text")] for group in groups]
+    labels = [
+        [group.get(key) for key in ("type", "strokes", "name", "text", "role", "cell")] for group in groups
+    ]
     return crc32(json.dumps([kinds, labels], default=str).encode())
 
 
@@ -156,15 +146,13 @@ def _labels_as_corrections(page: Page) -> list[Correction]:
     """Where a stroke's kind and its group disagree, the kind wins."""
     kinds = page.kinds or [None] * len(page.strokes)
     corrections = [Correction(tuple(n for n, own in enumerate(kinds) if own == kind), kind) for kind in KINDS]
-    for group in page.groups:
+    for index, group in enumerate(page.groups):
         if (level := group["type"]) in get_args(GroupType):
             other = {"object": "text", "figure": ""}.get(level, "drawing")
-            name, text = (
-                group[key] if level == holder and isinstance(group.get(key), str) else None
-                for key, holder in (("name", "object"), ("text", "line"))
-            )
-            strokes = tuple(n for n in group["strokes"] if kinds[n] != other)
-            corrections.append(Correction(strokes, None, level, name, text))
+            fields = {"type": level, "strokes": [n for n in group["strokes"] if kinds[n] != other]}
+            fields |= {key: group.get(key) for key in _CORRECTABLE.get(level, ())}
+            with place(f"group {index}"):
+                corrections.append(msgspec.convert(fields, Correction))
     return [correction for correction in corrections if correction.strokes]
 
 

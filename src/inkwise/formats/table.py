@@ -170,6 +170,8 @@ def detect(source: Source) -> Format:
         raise InkError("files packed with Zstandard are not supported")
     if source.name.lower().endswith(ENDINGS):
         raise InkError("its content is not of the format that its name says, nor of any other ink format")
+    if source.members:
+        raise NotInk("an archive, but of no format of pen strokes that inkwise knows")
     raise NotInk(f"not a format of pen strokes that inkwise knows; it starts with {source.head[:20]!r}")
 
 

@@ -17,8 +17,9 @@ from inkwise.formats.svg.styles import Rules, Style, matching_rules, own_style
 from inkwise.ink import Points
 
 PAGE_CLASS = f"{MARK}-page"
-PAPER_CLASSES = {"ruleline", "js-draw-image-background"}
 
+_PAPER_CLASSES = {"ruleline", "js-draw-image-background"}
+_PAPER = f"--{MARK}-paper"  # inherited with the style
 _CONTAINERS = ("svg", "g", "a", "switch")
 _DRAWN = (*LINES, "image", "text")
 _TAG_LAYERS = {"names", "words", "lines", "blocks", "figures", "objects"}  # in our pictures of an analysis
@@ -34,6 +35,11 @@ class Mark:
     matrix: plane.Matrix  # to the page
     style: Style
     fade: float  # its own opacity, times that of the groups round it
+
+    @property
+    def is_paper(self) -> bool:
+        """Whether the app's own class says so."""
+        return _PAPER in self.style
 
     @property
     def tag(self) -> str:
@@ -98,7 +104,7 @@ class Drawing:
         root = source.xml
         self.rules: Rules = matching_rules(root)
         self._clones = Clones(root, self.rules)
-        self._no_ink = PAPER_CLASSES | (_TAG_LAYERS if root.get("class") == f"{MARK}-picture" else set())
+        self._tags = _TAG_LAYERS if root.get("class") == f"{MARK}-picture" else set()
         names = {"write-page", PAGE_CLASS}
         pages = [svg for svg in root.iter("{*}svg") if names.intersection(svg.get("class", "").split())]
         self.has_pages = bool(pages)
@@ -109,8 +115,11 @@ class Drawing:
 
     def _marks(self, element: Element, matrix: plane.Matrix, inherited: Style, fade: float) -> Iterator[Mark]:
         tag, own = markup.local_name(element), own_style(element, self.rules)
-        if own.get("display") == "none" or self._no_ink.intersection(element.get("class", "").split()):
+        classes = element.get("class", "").split()
+        if own.get("display") == "none" or self._tags.intersection(classes):
             return
+        if _PAPER_CLASSES.intersection(classes):
+            own[_PAPER] = "true"
         if tag == "use":
             yield from self._shown_by(element, matrix, inherited, fade)
             return

@@ -102,13 +102,24 @@ def _is_shape(mark: Mark) -> bool:
 
 
 def _painted(marks: dict[int, Mark], size: tuple[float, float] | None, pictures: list[Box]) -> Ink:
-    drawn = {index: path for index, mark in marks.items() if (path := _path(mark))}
+    drawn = {
+        index: path
+        for index, mark in marks.items()
+        if (path := _sheet_path(mark, size) if mark.is_paper else _path(mark))
+    }
     ink, indices = read_ink(list(drawn.values()), size, pictures), list(drawn)
 
     def by_mark(strokes: list[Stroke]) -> list[Stroke]:
         return [replace(s, element=tuple((indices[n], part) for n, part in s.element)) for s in strokes]
 
     return replace(ink, strokes=by_mark(ink.strokes), covered=by_mark(ink.covered))
+
+
+def _sheet_path(mark: Mark, size: tuple[float, float] | None) -> Path | None:
+    """Of paper that an app marks as such, only the colour of the sheet matters."""
+    if not size or not (fill := colour(mark.paint("fill"))) or (mark.paint("stroke") and mark.tag != "rect"):
+        return None
+    return Path([plane.outline("rectangle", 0, 0, *size)], None, fill, mark.opacity("fill"))
 
 
 def _path(mark: Mark) -> Path | None:

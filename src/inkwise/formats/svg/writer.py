@@ -8,6 +8,7 @@ from copy import deepcopy
 import numpy as np
 
 from inkwise.analysis import Analysis
+from inkwise.errors import InkError
 from inkwise.formats import markup
 from inkwise.formats.corrections import note_corrections
 from inkwise.formats.markup import Element
@@ -18,7 +19,7 @@ from inkwise.formats.stacking import LAYER_NAMES, Cover, Item
 from inkwise.formats.svg import paths as svg_paths
 from inkwise.formats.svg import reader as svg
 from inkwise.formats.svg.grouping import GROUP_TYPE, regroup, ungroup
-from inkwise.formats.svg.marks import DRAWN, PAGE_CLASS, PAPER_CLASSES, Drawing, Mark
+from inkwise.formats.svg.marks import DRAWN, PAGE_CLASS, Drawing, Mark
 from inkwise.formats.svg.styles import Rules, keep_styles, matching_rules
 from inkwise.formats.values import spell
 from inkwise.ink import Kind
@@ -41,7 +42,8 @@ def rewrite(source: Source, request: Request) -> bytes:
         ungroup(page, drawing.rules)
         ink, items = {}, {mark.element: _not_ink(mark) for mark in marks}
         unseen = sheet.unseen if request.keep else set()
-        for element, mark, member in _ink_elements(marks, analysis, unseen, linked, drawing.rules):
+        held = _held(marks, analysis, request.keep, linked)
+        for element, mark, member in _ink_elements(marks, held, unseen, linked, drawing.rules):
             if request.keep not in (None, member.kind) and element.get("id") not in linked:
                 markup.remove(element)
                 continue
@@ -59,6 +61,8 @@ def rewrite(source: Source, request: Request) -> bytes:
         rules = matching_rules(root)
         _remove_unshown(source)
         keep_styles(root, rules)
+    for group in root.iterfind(f".//*[@{markup.RANKS}][@style]"):  # last, where a second run would put it
+        group.set(markup.RANKS, group.attrib.pop(markup.RANKS, ""))
     return markup.serialise(root)
 
 
@@ -100,24 +104,41 @@ def _add_path(layer: Element, member: Member, paper: Paper) -> Element:
 
 def _linked(root: Element) -> set[str]:
     """The ids that something refers to, as typed text does to the path that it follows."""
-    texts = [v for e in root.iter("{*}*") for name, v in e.items() if name.endswith("href") or "url(" in v]
+    users = (element for element in root.iter("{*}*") if markup.local_name(element) != "a")
+    texts = [value for e in users for name, value in e.items() if name.endswith("href") or "url(" in value]
     texts += map(markup.content, root.iter("{*}style"))
     return {first or second for text in texts for first, second in _LINK.findall(text)}
 
 
+def _held(
+    marks: list[Mark], analysis: Analysis, keep: Kind | None, linked: set[str]
+) -> dict[int, dict[int, Member]]:
+    """The stroke of each subpath of each mark. An outline in which strokes merge counts as its writing."""
+    held: dict[int, dict[int, Member]] = defaultdict(dict)
+    for member in members(analysis):
+        for index, part in member.stroke.element:
+            if part not in held[index] or (keep == "drawing" and member.kind == "text"):
+                held[index][part] = member
+    for index, parts in held.items() if keep == "drawing" else ():
+        element, ranks = marks[index].element, {m.rank for m in parts.values() if m.kind == "text"}
+        if len(ranks) > 1 and element.get("id") in linked:
+            raise InkError(f"line {element.sourceline}: this writing cannot go, as another element uses it")
+    return held
+
+
 def _ink_elements(
-    marks: list[Mark], analysis: Analysis, unwanted: set[tuple[int, int]], linked: set[str], rules: Rules
+    marks: list[Mark],
+    held: dict[int, dict[int, Member]],
+    unwanted: set[tuple[int, int]],
+    linked: set[str],
+    rules: Rules,
 ) -> Iterator[tuple[Element, Mark, Member]]:
     """Each element of ink with its first stroke, once the `unwanted` pieces are out.
 
     A stroked path that holds strokes of several groups, or paper as well, is parted.
     """
-    held: dict[int, dict[int, Member]] = defaultdict(dict, {index: {} for index, _ in unwanted})
-    for member in members(analysis):
-        for index, part in member.stroke.element:
-            held[index].setdefault(part, member)
-    for index, parts in sorted(held.items()):
-        mark, element = marks[index], marks[index].element
+    for index in sorted(held.keys() | {index for index, _ in unwanted}):
+        mark, element, parts = marks[index], marks[index].element, held.get(index, {})
         rest = [n for n, line in enumerate(mark.lines) if n not in parts and len(line) > 1]
         is_uniform = len({member.path for member in parts.values()}) == 1
         if mark.paint("stroke"):
@@ -189,5 +210,4 @@ def _remove_unshown(source: Source) -> None:
 
 
 def _is_needed(element: Element, linked: set[str]) -> bool:
-    is_paper = PAPER_CLASSES.intersection(element.get("class", "").split())
-    return bool(is_paper) or element.get("id") in linked or markup.local_name(element) in _TOOLS
+    return element.get("id") in linked or markup.local_name(element) in _TOOLS
