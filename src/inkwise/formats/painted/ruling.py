@@ -62,8 +62,8 @@ def _patterns(
         if rules[index] >= _FEWEST_RULES:
             found[rows] = _is_even(lines.boxes[rows[is_long[rows]]])
         else:  # dots stand in rows and columns, as the steps of a pen do not
-            places = min(len(np.unique(axis.round(1))) for axis in boxes[:, :2].T)
-            found[rows] = places <= 3 * len(rows) ** 0.5 and np.ptp(lines.sizes[rows].max(axis=1)) < 0.1
+            columns, across = (len(np.unique(axis.round(1))) for axis in boxes[:, :2].T)
+            found[rows] = min(columns, across) >= _FEWEST_RULES and columns * across <= 2.5 * len(rows)
     return found
 
 

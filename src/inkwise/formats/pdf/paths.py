@@ -16,6 +16,7 @@ from inkwise.ink import Points
 
 _FLATNESS = 0.02  # points that a curve may stray from its chords
 _MOST_CHORDS = 16
+_LONG_EDGE = 0.3  # of the size of its subpath
 _SIMPLE_CLIP = 6  # segments
 
 _STYLE = np.dtype(
@@ -75,7 +76,8 @@ def drawn(contents: Contents) -> Drawn | None:
     is_move[(counts.cumsum() - counts)[counts > 0]] = True
     firsts = np.flatnonzero(is_move)
     path = np.searchsorted(counts.cumsum(), firsts, side="right")
-    points, starts, segments = _flattened(controls, (kinds == raw.FPDF_SEGMENT_BEZIERTO) & ~is_move, firsts)
+    in_curve = (kinds == raw.FPDF_SEGMENT_BEZIERTO) & ~is_move
+    points, starts, segments = _flattened(controls, in_curve, firsts)
     lines = Lines(
         points,
         starts,
@@ -91,7 +93,12 @@ def drawn(contents: Contents) -> Drawn | None:
     clips = _overlap(_clips(handles, frames), _frame_clips(contents)[contents.path_frames])
     is_round = caps == raw.FPDF_LINECAP_ROUND
     return Drawn(
-        lines, clips[path], is_round[path], dashes[path] > 0, segments, _squareness(controls, firsts)
+        lines,
+        clips[path],
+        is_round[path],
+        dashes[path] > 0,
+        segments,
+        _squareness(controls, in_curve, firsts, lines),
     )
 
 
@@ -102,12 +109,15 @@ def _apply(matrices: Floats, points: Points, counts: Indices) -> Points:
     return moved.view(np.float64).reshape(-1, 2)
 
 
-def _squareness(controls: Points, firsts: Indices) -> Floats:
-    steps = np.append(np.diff(as_path(controls)), 0)
-    steps[firsts - 1] = 0
+def _squareness(controls: Points, in_curve: Mask, firsts: Indices, lines: Lines) -> Floats:
+    """Short straight steps count for little: a mouse, or rounding, makes those level too."""
+    steps = np.diff(as_path(controls), prepend=0)
+    steps[firsts] = 0
     lengths = np.abs(steps)
     is_square = np.minimum(np.abs(steps.real), np.abs(steps.imag)) < lengths / 500
-    return np.add.reduceat(lengths * is_square, firsts) / np.maximum(np.add.reduceat(lengths, firsts), 1e-12)
+    long = (_LONG_EDGE * lines.sizes.max(axis=1) + 1e-12).repeat(np.diff(firsts, append=len(steps)))
+    weights = lengths * is_square * np.where(in_curve, 1, np.minimum(lengths / long, 1) ** 2)
+    return np.add.reduceat(weights, firsts) / np.maximum(np.add.reduceat(lengths, firsts), 1e-12)
 
 
 def _flattened(controls: Points, in_curve: Mask, firsts: Indices) -> tuple[Points, Indices, Indices]:

@@ -35,44 +35,75 @@ def manners(traces: Traces, drawn: Drawn) -> Indices:
 def evidence(traces: Traces, drawn: Drawn, page_side: float, is_alone: bool) -> Floats:
     """Positive for a hand and negative for print. `is_alone` says that the page has no text or picture."""
     lines, manner = traces.lines, manners(traces, drawn)
-    segments, squareness = np.bincount(traces.trace_of, drawn.segments), _mean(traces, drawn.squareness)
-    # A stamp or a step of the pen is too short to say whether its sides were meant to be level.
-    is_stamped = np.bincount(traces.trace_of) > np.where(traces.is_merged, np.inf, 5)
-    size, chord = lines.sizes.max(axis=1), np.abs(lines.ends[:, 1] - lines.ends[:, 0])
-    is_dot = (lines.lengths < 1.5 * lines.width) & ~traces.is_solid & ~traces.is_merged
-    is_plain = is_dot | (
-        (lines.lengths < np.where(manner, 1.0005, 1.02) * chord) & ~traces.is_merged & ~traces.is_solid
-    )
-    # Designed shapes have level and upright edges, or control points. So has a pen, on a coarse grid.
-    is_designed = (squareness > np.where(segments < 60, 0.3, 0.6)) & ~is_stamped
-    is_graph = (lines.total(np.abs(lines.steps.real)) < 1.001 * lines.sizes[:, 0]) & (size > page_side / 15)
-    is_free = ~is_designed & ~is_plain & ~is_graph & ~traces.is_solid & (size < page_side / 3)
-    is_intricate = is_free & (segments >= 20) & (lines.lengths > 1.2 * chord)
-    cases = [
-        (_mean(traces, drawn.is_dashed) > 0.5, np.where(manner == 1, 0, -0.5)),
-        (_is_type(lines, segments) & ~is_plain & (size > page_side / 500), -1.5),
-        (
-            manner == 0,
-            np.select([is_plain, is_designed | traces.is_solid, is_free & (segments >= 10)], [0, -1, 1]),
-        ),
-        (
-            manner == 1,
-            np.select([is_intricate, is_free & (segments >= 3), is_designed & ~is_plain], [2, 1, -0.2]),
-        ),
-        (is_intricate & (size < page_side / 10) & (chord > 0), 1),
-    ]
-    found = np.select([case for case, _ in cases], [value for _, value in cases], -0.5)
+    looks = _Looks.of(traces, drawn, page_side)
+    found = np.where(manner == 0, _of_outlines(traces, looks), _of_lines(looks, manner == 1))
+    is_type = _is_type(lines, looks.segments) & ~looks.is_plain & (looks.size > 1 / 500)
+    may_be_pasted = is_type & (found >= 0)
+    found[is_type] = -1.5
     paint = _paints(lines, manner)
-    if is_alone and not paint.any() and manner[0] and (~is_designed & ~is_plain).any() and found.min() > -1:
+    is_one_line = manner[0] and not paint.any() and found.min() > -1
+    if is_alone and is_one_line and (~looks.is_designed & ~looks.is_plain & ~looks.is_dashed).any():
         return np.full(len(lines), float(CERTAIN))  # nothing here is print
     # A pen that mostly sets type, as a plotter's does, is no hand's. One that writes also rules lines.
     gauge = np.unique(manner + 1j * lines.width.round(2), return_inverse=True)[1]
-    is_plotter = np.bincount(gauge, found <= -1) > 0.5 * np.bincount(gauge, found >= 1) + 2
-    found = np.where(is_plotter[gauge] & (manner > 0), np.minimum(found, -0.2), found)
+    is_plotter = np.bincount(gauge, found <= -1) > 1.5 * np.bincount(gauge, found >= 1) + 2
+    is_plotted = is_plotter[gauge] & (manner > 0)
+    is_plotted |= (manner > 0) & (lines.counts < 30) & ((is_plotted & is_type).sum() >= 20)  # its headings
+    found = np.where(is_plotted, np.minimum(found, -0.2), found)
     pen = np.unique(paint + 1j * gauge * (manner > 0), return_inverse=True)[1]
     writes = np.bincount(pen, found >= 1) >= np.maximum(3, np.bincount(pen, found <= -1))
-    is_likely = np.where(writes[pen], found > -1, is_alone & (found == 0))
+    is_likely = np.where(writes[pen], (found > -1) | may_be_pasted, is_alone & (found == 0))
     return np.where(is_likely, np.maximum(found, 0.2), found - 0.05 * (found <= 0))
+
+
+class _Looks(NamedTuple):
+    segments: Floats
+    size: Floats  # as a share of the page's shorter side
+    is_dashed: Mask
+    is_plain: Mask  # a dot or a straight line
+    is_designed: Mask  # much of it runs exactly level or upright, as in a shape or a letter of a font
+    is_free: Mask  # none of those, and no graph of a function
+    is_winding: Mask
+    is_closed: Mask
+
+    @classmethod
+    def of(cls, traces: Traces, drawn: Drawn, page_side: float) -> "_Looks":
+        lines, is_line = traces.lines, ~traces.is_solid & ~traces.is_merged
+        segments = np.bincount(traces.trace_of, drawn.segments)
+        size, chord = lines.sizes.max(axis=1) / page_side, np.abs(lines.ends[:, 1] - lines.ends[:, 0])
+        straight = np.where(lines.is_filled, 1.02, 1.0005) * chord
+        is_plain = is_line & (lines.lengths < np.maximum(straight, 1.5 * lines.width))
+        usual = np.where(lines.is_filled, np.where(segments < 45, 0.1, 0.5), 0.3)
+        is_stamped = is_line & (np.bincount(traces.trace_of) > 5)
+        is_designed = (_mean(traces, drawn.squareness) > usual) & ~is_stamped
+        is_graph = (lines.total(np.abs(lines.steps.real)) < 1.001 * lines.sizes[:, 0]) & (size > 1 / 15)
+        is_dashed = _mean(traces, drawn.is_dashed) > 0.5
+        is_free = ~(is_designed | is_plain | is_graph | is_dashed | traces.is_solid) & (size < 1 / 3)
+        is_winding = lines.lengths > 1.2 * chord
+        return cls(segments, size, is_dashed, is_plain, is_designed, is_free, is_winding, chord == 0)
+
+
+def _of_outlines(traces: Traces, looks: _Looks) -> Floats:
+    """A pen keeps its width from stroke to stroke, as the pieces of a filled drawing do not."""
+    rows = np.flatnonzero(traces.lines.is_filled & ~looks.is_plain)
+    is_step = np.abs(np.diff(np.log(traces.lines.width[rows] + 1e-9))) > 0.45
+    steps = np.zeros(len(looks.size))
+    steps[rows[1:]] += is_step
+    steps[rows[:-1]] += is_step
+    # Most letters of a font branch, and so may merged strokes; but a word has more segments than a letter.
+    is_written = looks.is_free & (looks.segments >= np.where(traces.is_merged, 60, 8))
+    is_printed = looks.is_designed | traces.is_solid | (traces.is_merged & (steps == 2))
+    return np.select(
+        [looks.is_plain, is_printed, is_written & (steps < 2 - traces.is_merged)], [0.0, -1.0, 1.0]
+    )
+
+
+def _of_lines(looks: _Looks, is_round: Mask) -> Floats:
+    """Pens have round ends, and most printed lines have not."""
+    is_intricate = looks.is_free & looks.is_winding & (looks.segments >= 20)
+    is_letter = is_intricate & (looks.size < 1 / 10) & ~looks.is_closed
+    cases = [is_intricate, looks.is_free & (looks.segments >= 3), looks.is_designed & ~looks.is_plain]
+    return np.where(is_round, np.select(cases, [2, 1, -0.2]), np.where(is_letter, 1, -0.5))
 
 
 def runs_of_ink(evidence: Floats, lines: Lines, manner: Indices) -> Iterator[Run]:
