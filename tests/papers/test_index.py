@@ -78,7 +78,7 @@ def test_search_as_text_json_and_picture(command, built, quickdraw, tmp_path):
     assert "no ink on page 99" in command(*query, "--page", 99).stderr
 
 
-@pytest.mark.parametrize("method", ["default", "paper"])
+@pytest.mark.parametrize("method", ["default", "paper", "published", "megis"])
 def test_an_index_names_objects_under_either_method(built, forms, method):
     live = inkwise.Analyzer(method=method, only="drawing", index=built)
     live.edit(add=forms["tent"])

@@ -16,7 +16,7 @@ def experiments(
         typer.Argument(
             metavar="[NAME...]",
             help="Any of entropy, strokes, k, alpha, objects, noise, cost and tuning, "
-            "which need --quickdraw; scenes, kinds and features, which need --data. "
+            "which need --quickdraw; scenes, kinds, features and vocabulary, which need --data. "
             "[default: all that can run]",
         ),
     ] = None,

@@ -37,6 +37,10 @@ def build(
     limit: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Take only the first N drawings of each file.")
     ] = None,
+    split: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Take only the labelled pages of this split, such as train."),
+    ] = None,
     tags: Annotated[
         list[Tag] | None,
         typer.Option(
@@ -60,11 +64,11 @@ def build(
         for file in files:
             try:
                 found = 0
-                for drawing in read_tagged(file, limit, tags or ()):
+                for drawing in read_tagged(file, limit, tags or (), split):
                     found += bool(drawing.lines and drawing.words)
                     yield drawing
                 if not found:
-                    note(f"{file}: no tagged drawing in it")
+                    note(f"{file}: no tagged drawing in {'it' if split is None else f'its split {split!r}'}")
             except InkError as error:
                 failed.append(file)
                 complain(str(error))
@@ -95,10 +99,13 @@ def search(
     """Find the drawings nearest to a sketch, and their words."""
     from inkwise import render
     from inkwise.formats import read
-    from inkwise.formats.output import write_whole
+    from inkwise.formats.output import Outputs
     from inkwise.ink import Stroke
     from inkwise.knowledge.edgel import EdgelIndex
 
+    outputs = Outputs([sketch], force)
+    if out:
+        outputs.check(out)
     index, pages = EdgelIndex.open(folder), read(sketch).pages
     if page > len(pages) or not (strokes := pages[page - 1].strokes):
         raise InkError(f"{sketch}: there is no ink on page {page} (it has {counted(len(pages), 'page')})")
@@ -112,7 +119,7 @@ def search(
             for m in matches
         ]
         sheet = render.sheet([(render.crop(ink, plain=True, side=render.TILE), text) for ink, text in tiles])
-        write_whole(out, render.encode(sheet, options.ending(out, render.SUFFIXES)), force)
+        outputs.write(out, render.encode(sheet, options.ending(out, render.SUFFIXES)))
     if as_json:
         found = [
             {"similarity": round(m.similarity, 4), "words": m.words, "source": m.source, "number": m.number}

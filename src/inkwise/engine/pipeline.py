@@ -5,12 +5,15 @@ from collections.abc import Mapping
 from inkwise.graph.neighbours import NeighbourGraph
 from inkwise.graph.network import GraphNetwork
 from inkwise.graph.outlines import Outlines
+from inkwise.knowledge.own_words import OwnWords, own_words
+from inkwise.knowledge.recogniser import Recogniser
 from inkwise.knowledge.vocabulary import knowledge_base
 from inkwise.settings import Settings, check_settings
 from inkwise.stages.figures.figures import update_figures
 from inkwise.stages.kinds import Kinds
 from inkwise.stages.objects.links import update_links
 from inkwise.stages.objects.objects import Objects
+from inkwise.stages.objects.own_names import OwnNames
 from inkwise.stages.objects.segmenter import NetworkSegmenter
 from inkwise.stages.protocols import KnowledgeBase, Segmenter, Separator, Stage
 from inkwise.stages.text.blocks import update_blocks
@@ -21,26 +24,37 @@ from inkwise.store.page import Edit, PageState, Verdict
 
 def _stages(page: PageState, settings: Settings) -> list[Stage]:
     """The stages that follow every edit, in order."""
-    separator, segmenter, knowledge = _method(page, settings)
+    separator, segmenter, knowledge, own = _method(page, settings)
     return [
         Kinds(settings.get("only"), separator),
         update_lines,
         update_words,
         update_blocks,
         Objects(page, segmenter, knowledge),
+        *([OwnNames(page, own)] if own else []),
         update_links,
         update_figures,
     ]
 
 
-def _method(page: PageState, settings: Settings) -> tuple[Separator | None, Segmenter, KnowledgeBase]:
-    method, weights = settings.get("method", "default"), settings.get("weights")
-    knowledge = knowledge_base(settings.get("index"), weights)
+def _method(
+    page: PageState, settings: Settings
+) -> tuple[Separator | None, Segmenter, KnowledgeBase, OwnWords | None]:
+    method, index, weights = settings.get("method", "default"), settings.get("index"), settings.get("weights")
+    own = None if index is None else own_words(index, weights)
     if method == "default":
-        return None, NetworkSegmenter(page.graph, weights), knowledge
+        return None, NetworkSegmenter(page.graph, weights, own), Recogniser(weights), own
     from inkwise import papers
 
-    return papers.parts(method, settings.get("options") or {}, knowledge, weights)
+    knowledge = knowledge_base(index, weights)
+    separator, segmenter, memory = papers.parts(method, settings.get("options"), knowledge, weights)
+    # The semantic methods give their segments the index's words themselves.
+    return (
+        separator,
+        segmenter,
+        Recogniser(weights) if own else memory,
+        None if method in papers.SEMANTIC else own,
+    )
 
 
 class Pipeline:

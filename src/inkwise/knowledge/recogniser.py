@@ -20,6 +20,12 @@ def look(model: Model, drawings: Sequence[Sequence[Points]]) -> Floats:
     return np.concatenate([model(images=rasterize(batch, model.facts["side"]))[0] for batch in batches])
 
 
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    chances: Floats = odds / odds.sum(axis=1, keepdims=True)
+    return chances
+
+
 class Recogniser:
     """No class is favoured. What a row lacks of 1 is the chance of something nameless, such as a plot."""
 
@@ -38,7 +44,4 @@ class Recogniser:
     def distributions(self, drawings: Sequence[Sequence[Points]]) -> Floats:
         if not drawings:
             return np.zeros((0, len(self.words)), np.float32)
-        logits = look(self._model, drawings)
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        chances: Floats = odds[:, :-1] / odds.sum(axis=1, keepdims=True)
-        return chances
+        return softmax(look(self._model, drawings))[:, :-1]

@@ -22,6 +22,7 @@ DIAGRAM_NAMES = (
 def knowledge_base(
     index: str | os.PathLike[str] | None = None, weights: str | os.PathLike[str] | None = None
 ) -> KnowledgeBase:
+    """What Sun et al.'s methods ask: the index alone if there is one, and otherwise the recogniser."""
     if index is None:
         return Recogniser(weights)
     from inkwise.knowledge.edgel import EdgelIndex
@@ -32,4 +33,5 @@ def knowledge_base(
 def known_names(
     index: str | os.PathLike[str] | None = None, weights: str | os.PathLike[str] | None = None
 ) -> list[str]:
-    return sorted({*map(canonical, knowledge_base(index, weights).words), *DIAGRAM_NAMES})
+    words = {*Recogniser(weights).words, *knowledge_base(index, weights).words}
+    return sorted({*map(canonical, words), *DIAGRAM_NAMES})

@@ -4,12 +4,12 @@ import os
 from collections.abc import Mapping
 
 from inkwise.papers.avola.separator import SvmSeparator
-from inkwise.papers.options import METHODS, resolve
+from inkwise.papers.options import METHODS, SEMANTIC, resolve
 from inkwise.papers.sun.entropy import Memory
 from inkwise.papers.sun.segmenter import SunSegmenter
 from inkwise.stages.protocols import KnowledgeBase, Segmenter, Separator
 
-__all__ = ["METHODS", "parts"]
+__all__ = ["METHODS", "SEMANTIC", "parts"]
 
 
 def parts(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from inkwise.errors import InkError
-from inkwise.evaluation.experiments import avola, sun
+from inkwise.evaluation.experiments import avola, sun, vocabulary
 from inkwise.evaluation.experiments.lab import Lab
 from inkwise.evaluation.experiments.own_pages import Tuned, tune
 from inkwise.evaluation.experiments.table import Table
@@ -24,7 +24,12 @@ ON_DRAWINGS = {
         sun.cost,
     )
 }
-ON_PAGES = {"scenes": sun.real_scenes, "kinds": avola.kinds, "features": avola.features}
+ON_PAGES = {
+    "scenes": sun.real_scenes,
+    "kinds": avola.kinds,
+    "features": avola.features,
+    "vocabulary": vocabulary.vocabulary,
+}
 
 
 def run(lab: Lab, names: Sequence[str] = ()) -> Iterator[Table]:

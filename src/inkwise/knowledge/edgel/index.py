@@ -15,7 +15,7 @@ from inkwise.ink import Points, StrokeLike, as_stroke
 from inkwise.knowledge.edgel.edgels import lines_of, outlines
 from inkwise.knowledge.edgel.lists import estimates
 from inkwise.knowledge.edgel.matching import query_edgels, similarities
-from inkwise.knowledge.edgel.store import read_index
+from inkwise.knowledge.edgel.store import Tagged, read_index
 
 NEIGHBOURS = 50  # the N of Sun et al.'s Eq. 7
 DOUBTFUL = (0.35, 0.65)  # best similarities from which a word starts to count, and counts in full
@@ -62,11 +62,14 @@ class EdgelIndex:
         if count < 1:
             raise InkError(f"count must be 1 or more, not {count}")
         found, scores = self._nearest(lines, count, exact)
-        matches = []
-        for (start, stop, origin, number), score in zip(self._drawings[found].tolist(), scores, strict=True):
-            source, words = self._origins[origin]
-            matches.append(Match(float(score), words, source, number, lines_of(self._outlines[start:stop])))
-        return matches
+        return [
+            Match(float(score), drawing.words, drawing.source, drawing.number, list(drawing.lines))
+            for drawing, score in zip(self._tagged(self._drawings[found]), scores, strict=True)
+        ]
+
+    def drawings(self, count: int | None = None) -> list[Tagged]:
+        """All stored drawings, or the first `count`, on a grid of 200 × 200."""
+        return self._tagged(self._drawings[:count])
 
     def distributions(self, drawings: Sequence[Sequence[Points]]) -> NDArray[np.float64]:
         """Sun et al.'s Eq. 6 and 7: each word by the summed similarity of the nearest drawings with it.
@@ -89,6 +92,17 @@ class EdgelIndex:
         for columns, drawings in zip(self._columns, np.bincount(self._drawings[:, 2]), strict=True):
             counts[columns] += drawings
         return min(NEIGHBOURS, 1 + int(min(counts @ counts / counts.sum(), len(self) ** 0.5)) // 4)
+
+    def _tagged(self, rows: NDArray[np.int64]) -> list[Tagged]:
+        return [
+            Tagged(
+                lines_of(self._outlines[start:stop]),
+                self._origins[origin][1],
+                self._origins[origin][0],
+                number,
+            )
+            for start, stop, origin, number in rows.tolist()
+        ]
 
     def _nearest(
         self, lines: Sequence[Points], count: int, exact: bool = False

@@ -1,8 +1,9 @@
 """Tagged drawings from Quick, Draw! files, labelled pages and SVG clip art."""
 
+import os
 import re
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from inkwise.formats.pages import iter_pages
 from inkwise.formats.source import Source
 from inkwise.formats.svg import reader as svg
 from inkwise.geometry.polylines import offsets
-from inkwise.ink import Stroke
+from inkwise.ink import Page, Stroke
 from inkwise.knowledge.edgel.store import Tagged
 
 ENDINGS = (".npz", ".ndjson", ".ndjson.gz", ".jsonl", ".jsonl.gz", ".svg", ".svgz")
@@ -32,18 +33,41 @@ def find_sources(paths: Iterable[Path]) -> list[Path]:
     return list(files.values())
 
 
-def read_tagged(path: Path, limit: int | None = None, tags: Collection[str] = ()) -> Iterator[Tagged]:
-    """Streams the first `limit` drawings of a file.
+def read_tagged(
+    path: str | os.PathLike[str],
+    limit: int | None = None,
+    tags: Collection[str] = (),
+    split: str | None = None,
+) -> Iterator[Tagged]:
+    """Streams the first `limit` drawings of a file; with `split`, those of its labelled pages of that split.
 
     `tags` says where clip art gets its words: any of title, keywords, file and folder. By default they are
     its title and keywords or, failing those, its file's name or, failing that, its folder's.
     """
+    path = Path(path)
     name = path.name.lower()
     if not name.endswith(ENDINGS):
         raise InkError(f"{path}: an index is built from files that end in {', '.join(ENDINGS)}")
+    if split is not None and name.endswith((".svg", ".svgz", ".npz")):
+        raise InkError(f"{path}: only labelled pages have splits")
     if name.endswith((".svg", ".svgz")):
         return iter([_clip_art(path, tags)])
-    return islice(_pack(path) if name.endswith(".npz") else _named_objects(path), limit)
+    if name.endswith(".npz"):
+        return islice(_pack(path), limit)
+    pages = (page for page in iter_pages(path) if split in (None, page.meta.get("split")))
+    return islice(chain.from_iterable(map(named_objects, pages)), limit)
+
+
+def named_objects(page: Page) -> Iterator[Tagged]:
+    """Those of a labelled page. Where a user has named some, the names of the rest are only guesses."""
+    renamed = [
+        (given.name, given.strokes) for given in page.corrections if given.type == "object" and given.name
+    ]
+    labelled = ((group.get("name"), group["strokes"]) for group in page.groups if group["type"] == "object")
+    for name, strokes in renamed or labelled:
+        if isinstance(name, str) and name.strip():
+            lines = [page.strokes[stroke].points for stroke in sorted(strokes)]
+            yield Tagged(lines, (name.strip(),), page.source or "", page.number)
 
 
 def _may_hold_drawings(path: Path) -> bool:
@@ -59,14 +83,6 @@ def _pack(path: Path) -> Iterator[Tagged]:
         lines = [xy[start:stop] for start, stop in pairwise(offsets(lengths).tolist())]
     for number, (start, stop) in enumerate(pairwise(offsets(counts).tolist()), 1):
         yield Tagged(lines[start:stop], (path.stem,), str(path), number)
-
-
-def _named_objects(path: Path) -> Iterator[Tagged]:
-    for page in iter_pages(path):
-        for group in page.groups:
-            if group["type"] == "object" and isinstance(name := group.get("name"), str) and name.strip():
-                lines = [page.strokes[stroke].points for stroke in group["strokes"]]
-                yield Tagged(lines, (name.strip(),), str(path), page.number)
 
 
 def _clip_art(path: Path, tags: Collection[str]) -> Tagged:

@@ -17,6 +17,7 @@ from inkwise.stages.protocols import Segment
 
 PANEL_SLACK = 1.25  # a live page keeps its scale until the ink's size is out by this factor
 PANEL_STROKES = 60  # a panel is at most this many median strokes across, or a large canvas would be one blob
+LEAST_NAMED = 0.5  # with less of its probability on any word, a segment is named as under the default
 
 
 class Variant:
@@ -87,7 +88,9 @@ class SunSegmenter:
         if not self._memory:
             return Segment(keys)
         chances, words = self._memory.recall(self._variant.sketch.lines(keys)), self._memory.words
-        best = np.argsort(-chances, kind="stable")[:5]
+        if chances.sum() < LEAST_NAMED:
+            return Segment(keys)
+        best = [word for word in np.argsort(-chances, kind="stable")[:5] if chances[word] > 0]
         return Segment(keys, tuple((words[word], round(float(chances[word]), 4)) for word in best))
 
 

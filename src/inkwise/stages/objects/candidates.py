@@ -6,6 +6,7 @@ finds the best cut.
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -29,27 +30,38 @@ FEATURES = 20  # the roles come first
 
 @dataclass(frozen=True, slots=True)
 class Candidates:
-    """Runs of atoms, sorted by their end."""
+    """Runs of atoms."""
 
     runs: list[list[int]]  # start and stop
     parts: list[Part]
     features: Floats
     contested: Flags  # whether another candidate overlaps it
+    row: list[int]  # the strokes
+    starts: Keys  # of each atom in the row, and the row's end
 
-    def best(self, scores: list[float]) -> list[int]:
-        """The candidates that cover every atom once with the greatest total score."""
-        totals: dict[int, tuple[float, int]] = {0: (0.0, -1)}
-        for number, (start, stop) in enumerate(self.runs):
-            if (
-                start in totals
-                and (total := totals[start][0] + scores[number]) > totals.get(stop, (-math.inf,))[0]
-            ):
-                totals[stop] = total, number
-        chosen, stop = [], self.runs[-1][1]
-        while stop:
-            chosen.append(totals[stop][1])
-            stop = self.runs[chosen[-1]][0]
-        return chosen[::-1]
+    def short_runs(self, most: int) -> Iterator[tuple[list[int], Part]]:
+        """Every run of two to `most` strokes, however unlikely the edge scores make it."""
+        starts = self.starts.tolist()
+        for stop, end in enumerate(starts):
+            for start in range(max(stop - most, 0), stop):
+                if 2 <= end - starts[start] <= most:
+                    yield [start, stop], tuple(sorted(self.row[starts[start] : end]))
+
+
+def best_cut(runs: list[list[int]], scores: list[float]) -> list[int]:
+    """Which of the runs cover every atom once with the greatest total score."""
+    totals: dict[int, tuple[float, int]] = {0: (0.0, -1)}
+    for number, (start, stop) in sorted(enumerate(runs), key=lambda pair: pair[1][1]):
+        if (
+            start in totals
+            and (total := totals[start][0] + scores[number]) > totals.get(stop, (-math.inf,))[0]
+        ):
+            totals[stop] = total, number
+    chosen, stop = [], max(totals)
+    while stop:
+        chosen.append(totals[stop][1])
+        stop = runs[chosen[-1]][0]
+    return chosen[::-1]
 
 
 def propose(network: GraphNetwork, keys: Keys) -> Candidates:
@@ -81,7 +93,7 @@ def propose(network: GraphNetwork, keys: Keys) -> Candidates:
     _describe_runs(contested.nonzero()[0], runs, cuts, starts, network.graph.ranks[laid], *pairs, features)
     row = laid.tolist()
     parts = [tuple(sorted(row[start:end])) for start, end in spans.T.tolist()]
-    return Candidates(runs.tolist(), parts, features, contested)
+    return Candidates(runs.tolist(), parts, features, contested, row, starts)
 
 
 def role_chances(network: GraphNetwork, keys: Keys) -> Floats:

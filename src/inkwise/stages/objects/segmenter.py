@@ -1,36 +1,42 @@
 """The default segmenter: edge scores propose objects, and recognition chooses among them."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property, partial
 from itertools import chain
 
 import numpy as np
 
-from inkwise.geometry.arrays import Floats, as_keys
+from inkwise.geometry.arrays import Floats, as_keys, chunks
 from inkwise.graph.clustering import Part
-from inkwise.graph.neighbours import NeighbourGraph
+from inkwise.graph.neighbours import IN_ORDER, NeighbourGraph
 from inkwise.graph.network import GraphNetwork, probability
 from inkwise.graph.regions import regroup, thinned
-from inkwise.ink import Stroke
+from inkwise.ink import Points, Stroke
+from inkwise.knowledge.own_words import OwnWords
 from inkwise.knowledge.recogniser import look
-from inkwise.stages.objects.candidates import Candidates, propose, role_chances
+from inkwise.stages.objects.candidates import Candidates, best_cut, propose, role_chances
+from inkwise.stages.objects.steering import steered
 from inkwise.stages.protocols import Segment
 from inkwise.store.roster import Roster
 from inkwise.weights import Model, load
 
 RIVAL = -2.0  # an object is reconsidered when an edit has an edge to it with a logit above this
-REMEMBERED = 4096  # glances, beside eight for each stroke
+REMEMBERED = 4096  # answers, beside eight for each stroke
 
 
 class NetworkSegmenter:
-    def __init__(self, graph: NeighbourGraph, weights: str | os.PathLike[str] | None) -> None:
-        """`graph` is that of all strokes, handwriting included."""
+    def __init__(
+        self, graph: NeighbourGraph, weights: str | os.PathLike[str] | None, own: OwnWords | None = None
+    ) -> None:
+        """`graph` is that of all strokes, handwriting included. Matches with `own` words steer the choice."""
         self.network = GraphNetwork("objects", NeighbourGraph(graph.outlines, graph.once, graph), weights)
-        self._weights = weights
+        self._weights, self._own = weights, own if own and own.most_strokes else None
         self._strokes: dict[int, Stroke] = {}
         self._segments: Roster[Segment] = Roster()
-        self._glances: dict[tuple[Stroke, ...], Floats] = {}  # not by key, which a replaced stroke keeps
+        # Not by key, which a replaced stroke keeps.
+        self._glances: dict[tuple[Stroke, ...], Floats] = {}
+        self._matches: dict[tuple[Stroke, ...], Floats] = {}
 
     @cached_property
     def _glance(self) -> Model:
@@ -47,6 +53,8 @@ class NetworkSegmenter:
         self._strokes |= added
         network.update(added, removed, pins={})
         seeds = network.partners("object", self._strokes_to_regroup().union(added, removed), RIVAL)
+        if self._own:  # a symbol may be of parts that no edge binds
+            seeds.update(network.graph.neighbours[as_keys({*added, *removed}), :IN_ORDER].ravel().tolist())
         loosened = network.partners("object", set(removed))
         region, parts = regroup(self, network.graph, seeds, loosened)
         segments = [Segment(part, roles=roles) for part, roles in zip(parts, self._roles(parts), strict=True)]
@@ -63,7 +71,11 @@ class NetworkSegmenter:
         if not (region := self._strokes.keys() & region):
             return []
         candidates = propose(self.network, as_keys(region))
-        return [candidates.parts[number] for number in candidates.best(self._scores(candidates))]
+        scores = self._scores(candidates)
+        if self._own:
+            match = partial(self._recalled, self._matches, self._own.best_words)
+            return steered(candidates, scores, self._own.most_strokes, self.network.graph.ranks, match)
+        return [candidates.parts[number] for number in best_cut(candidates.runs, scores)]
 
     def _roles(self, parts: list[Part]) -> list[tuple[float, ...]]:
         if not parts:
@@ -93,16 +105,24 @@ class NetworkSegmenter:
         """Each one's chance of being exactly an object, so the best cut expects the most exact objects."""
         scores = np.zeros(len(candidates.parts))
         if len(contested := candidates.contested.nonzero()[0]):
-            stroke_of = self._strokes.__getitem__
-            groups = [
-                tuple(map(stroke_of, thinned(candidates.parts[number]))) for number in contested.tolist()
-            ]
-            if len(self._glances) > REMEMBERED + 8 * len(self._strokes):
-                self._glances.clear()
-            if unseen := [group for group in groups if group not in self._glances]:
-                drawings = [[stroke.points for stroke in group] for group in unseen]
-                self._glances |= zip(unseen, look(self._glance, drawings), strict=True)
-            glances = np.array([self._glances[group] for group in groups])
+            parts = [candidates.parts[number] for number in contested.tolist()]
+            glances = self._recalled(self._glances, partial(look, self._glance), parts)
             logits = self._judge(glances=glances, features=candidates.features[contested])
             scores[contested] = probability(logits[0])
         return list(scores.tolist())
+
+    def _recalled(
+        self,
+        memory: dict[tuple[Stroke, ...], Floats],
+        ask: Callable[[list[list[Points]]], Floats],
+        parts: list[Part],
+    ) -> Floats:
+        """The answer for each part's ink, which is asked for once while its strokes stay."""
+        groups = [tuple(map(self._strokes.__getitem__, thinned(part))) for part in parts]
+        if len(memory) > REMEMBERED + 8 * len(self._strokes):
+            memory.clear()
+        for unseen in chunks([group for group in groups if group not in memory]):
+            memory.update(
+                zip(unseen, ask([[stroke.points for stroke in group] for group in unseen]), strict=True)
+            )
+        return np.array([memory[group] for group in groups])
