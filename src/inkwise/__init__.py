@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from inkwise.errors import InkError
     from inkwise.formats import read
     from inkwise.ink import Correction, Document, Page, Stroke
-    from inkwise.stages.objects.fit import Shape, fit_shape
+    from inkwise.stages.objects.shapes import Shape, fit_shape
 
 __all__ = [
     "Analysis",
@@ -34,7 +34,7 @@ _MODULES = {
     "analysis": ("Analysis", "Change", "Group"),
     "formats": ("read",),
     "analyzer": ("Analyzer", "analyze"),
-    "stages.objects.fit": ("Shape", "fit_shape"),
+    "stages.objects.shapes": ("Shape", "fit_shape"),
 }
 
 

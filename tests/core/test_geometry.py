@@ -8,8 +8,6 @@ from inkwise.geometry.raster import rasterize
 from inkwise.graph.clustering import agglomerate, parts_of
 from inkwise.graph.neighbours import IN_ORDER, NeighbourGraph
 from inkwise.graph.outlines import Outlines
-from inkwise.stages.objects.connectors import fit_connector
-from inkwise.stages.objects.shapes import fit_shape
 from inkwise.stages.text.order import order_blocks, order_words
 
 
@@ -92,54 +90,6 @@ def test_the_raster_tells_orientation_and_ignores_sampling():
     assert flat[..., :4].sum(axis=(0, 1)) == pytest.approx([21, 0, 0, 0], abs=0.01)
     assert upright[..., :4].sum(axis=(0, 1)) == pytest.approx([0, 21, 0, 0], abs=0.01)
     assert np.abs(dense - flat).max() < 0.15
-
-
-TURN = np.linspace(0, 6.4, 60)
-
-
-@pytest.mark.parametrize(
-    ("name", "strokes"),
-    [
-        ("rectangle", lines([(0, 0), (90, 0), (90, 30), (0, 30), (0, 0)])),
-        ("rectangle", lines([(0, 0), (0, 30)], [(0, 0), (30, 0), (30, 30)], [(0, 30), (30, 30)])),
-        ("diamond", lines([(0, -20), (50, 0), (0, 20)], [(0, -20), (-50, 0), (0, 20)])),
-        ("diamond", lines([(0, -20), (20, 0), (0, 20), (-20, 0), (0, -20)])),
-        ("parallelogram", lines([(15, 0), (100, 0), (85, 30), (0, 30), (15, 0)])),
-        ("triangle", lines([(0, 0), (80, 0), (20, -40), (0, 0)])),
-        ("ellipse", [np.column_stack([60 * np.cos(TURN), 20 * np.sin(TURN)])]),
-    ],
-)
-def test_shapes_are_fitted(name, strokes):
-    shape = fit_shape(samples_of(strokes))
-    ink, fitted = np.vstack(strokes), np.array(shape.geometry["points"])
-    assert shape.name == name
-    assert shape.error < 0.04
-    np.testing.assert_allclose([fitted.min(0), fitted.max(0)], [ink.min(0), ink.max(0)], atol=3.5)
-
-
-@pytest.mark.parametrize(
-    "strokes", [lines([(0, 0), (9, 9)]), lines([(1, 1)]), lines([(0, 0), (0, 9), (9, 9)])]
-)
-def test_open_ink_is_no_shape(strokes):
-    assert fit_shape(samples_of(strokes)) is None
-
-
-@pytest.mark.parametrize(
-    ("name", "strokes"),
-    [
-        ("line", lines([(0, 0), (100, 0)])),
-        ("line", lines([(0, 0), (100, 0), (94, 2)])),
-        ("arrow", lines([(0, 0), (100, 0)], [(90, -7), (100, 0), (90, 7)])),
-        ("arrow", lines([(100, 0), (0, 0)], [(100, 0), (90, -7)], [(90, 7), (100, 0)])),
-        ("arrow", lines([(0, 0), (100, 0), (88, -8), (100, 0), (88, 8)])),
-        ("arrow", lines([(0, 0), (0, 60)], [(0, 60), (100, 60), (100, 0)], [(93, 10), (100, 0), (107, 10)])),
-        ("arrow", lines(*([(x, 0), (x + 10, 0)] for x in range(0, 100, 18)), [(94, -5), (100, 0), (94, 5)])),
-    ],
-)
-def test_connectors_run_from_tail_to_tip(name, strokes):
-    found, geometry = fit_connector(strokes)
-    assert found == name
-    np.testing.assert_allclose([geometry["points"][0], geometry["points"][-1]], [(0, 0), (100, 0)], atol=4)
 
 
 def test_columns_are_read_one_after_the_other():

@@ -1,3 +1,4 @@
+import msgspec
 import numpy as np
 import pytest
 import shapely
@@ -5,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import inkwise
-from inkwise.stages.objects.fit import CLOSED_NAMES, OPEN_NAMES
+from inkwise.stages.objects.shapes import CLOSED_NAMES, OPEN_NAMES
 from tests.shapes.hands import arrow, box, head, ring, rough, rounded_box, turned
 
 OUTLINED_STAR = ring(10) * np.array([1, 0.45] * 5 + [1])[:, None]
@@ -133,6 +134,6 @@ def test_an_arrow_can_have_two_heads():
 @pytest.mark.filterwarnings("error")
 def test_any_ink_gives_finite_geometry_or_none(strokes, name, scale):
     shape = inkwise.fit_shape([np.array(stroke) * scale for stroke in strokes], name)
-    assert shape is None or (
-        np.isfinite(np.vstack(traced(shape.geometry))).all() and 0 <= shape.confidence <= 1
-    )
+    if shape is not None:
+        assert np.isfinite(np.vstack(traced(shape.geometry))).all() and 0 <= shape.confidence <= 1
+        assert msgspec.json.decode(msgspec.json.encode(shape.to_dict())) == shape.to_dict()

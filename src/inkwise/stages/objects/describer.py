@@ -1,130 +1,208 @@
-"""Says what a group of drawing strokes is: its category, its name and its geometry."""
+"""Says what a group of drawing strokes is: its category, its name and its geometry.
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+There are three sources: what the networks make of its place on the page, how well a shape or a connector
+fits it, and what the knowledge base recognises. It is a mark, a shape or a connector if the first two say
+so, in that order. Otherwise it is a thing, and the third names it.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from statistics import median
 
 import numpy as np
 
 from inkwise.analysis import Alternatives, Category
 from inkwise.geometry.arrays import chunks
 from inkwise.graph.clustering import Part
-from inkwise.graph.network import GraphNetwork, probability
+from inkwise.graph.network import probability
 from inkwise.graph.regions import thinned
-from inkwise.ink import Stroke, diagonal
 from inkwise.knowledge.aliases import canonical
-from inkwise.stages.objects.connectors import fit_connector
+from inkwise.stages.objects.drawings import Drawing, Drawings
+from inkwise.stages.objects.fitting.outlines import RARE_NAMES
+from inkwise.stages.objects.fitting.plane import Fit, Geometry
 from inkwise.stages.objects.naming import SURE, Namer, namer_of
-from inkwise.stages.objects.shapes import Shape, fit_shape
+from inkwise.stages.objects.shapes import (
+    CLOSED_LIMIT,
+    CLOSED_NAMES,
+    OPEN_NAMES,
+    fit_named,
+    is_plain_connector,
+)
 from inkwise.stages.protocols import KnowledgeBase, Segment
 from inkwise.store.layers import Found
+from inkwise.store.page import PageState
 
-MAX_SHAPE_STROKES = 10
-MAX_CONNECTOR_STROKES = 40
-CLEAN_FIT = 0.035  # ink this near to a shape is one anywhere
-LOOSE_FIT = 0.16  # and this near, where the surroundings say diagram
-AMONG_NAMELESS = 0.3  # of the way from one to the other, in a plot or a circuit: a wheel, but no gate
-SHAPE_NAMES = ("rectangle", "ellipse", "triangle")  # those that the recogniser knows too
-POLYGONS = ("hexagon", "octagon")  # an ellipse fits them too
-TOOL_GAP = 0.02  # of its size, between the ends of a closed shape
-UNKNOWN_ROLES = (1.0, 0.0, 0.0, 0.0)
-CONNECTOR_ROLES = (0.0, 0.0, 1.0, 0.0)
-
-
-@dataclass(slots=True)
-class _Sight:
-    """What is worked out from an object's strokes alone, when first needed, and kept while they stay."""
-
-    chances: np.ndarray
-    lines: list[np.ndarray]
-    is_tool_line: bool
-    fits: dict[str, Any]
+# The errors up to which an outline makes a shape.
+TOOL_FIT = 0.045  # of a shape tool's stroke, which is exact: a cloud is no rough ellipse
+CLEAN_FIT = 0.06  # anywhere
+LOOSE_FIT = 0.18  # in a diagram
+AMONG_NAMELESS = 0.3  # of the way from clean to loose, in a plot or a circuit: a wheel, but no gate
+LOOSE_CONNECTOR = 0.12  # the error at which ink in a connector's place is as likely something else
+UNRECOGNISED = 0.2  # no name is likelier than this
+SPECK = 1.0  # letters; drawing that is smaller, among writing, is more likely a slip than what it resembles
 
 
-def _is_tool_line(part: Part, strokes: Mapping[int, Stroke]) -> bool:
-    """Whether it is one open stroke of a shape tool, which is a connector whatever stands round it."""
-    stroke = strokes[part[0]]
-    if len(part) > 1 or not stroke.is_shape:
-        return False
-    return math.dist(stroke.points[0], stroke.points[-1]) > TOOL_GAP * diagonal(stroke.box)
+@dataclass(frozen=True, slots=True)
+class _Recognised:
+    """What comes from an object's strokes alone, and is kept while they stay."""
+
+    drawing: Drawing
+    chances: np.ndarray  # of each name
+
+
+@dataclass(frozen=True, slots=True)
+class _Setting:
+    """What an object's place on the page makes likely, each from 0 to 1."""
+
+    thing: float
+    shape: float
+    connector: float
+    nameless: float  # part of a plot, a circuit or the like
+    mark: float
+    notes: float  # that it belongs with writing, and not in a scene
+    is_speck: bool
+
+
+@dataclass(frozen=True, slots=True)
+class _Form:
+    """A name that does not come from the knowledge base."""
+
+    category: Category
+    name: str
+    confidence: float
+    geometry: Geometry | None = None
 
 
 class Describer:
-    def __init__(self, network: GraphNetwork, knowledge: KnowledgeBase, cache: dict[Part, _Sight]) -> None:
-        self._network, self._knowledge = network, knowledge
-        self._sights = cache  # the store drops an entry when its object goes or moves
+    def __init__(self, page: PageState, knowledge: KnowledgeBase, drawings: Drawings) -> None:
+        self._page, self._knowledge, self._drawings = page, knowledge, drawings
+        self._recognised: dict[Part, _Recognised] = page.objects.new_cache()
 
     @cached_property
     def _namer(self) -> Namer:
         return namer_of(tuple(self._knowledge.words))
 
-    def see(self, parts: Iterable[Part], strokes: Mapping[int, Stroke]) -> None:
+    def recognise(self, parts: Iterable[Part]) -> None:
         """Asks the knowledge base about the parts that are new, many at a time."""
-        for unseen in chunks([part for part in parts if part not in self._sights]):
-            drawings = [[strokes[key].points for key in thinned(part)] for part in unseen]
-            for part, lines, words in zip(
-                unseen, drawings, self._knowledge.distributions(drawings), strict=True
-            ):
-                self._sights[part] = _Sight(
-                    self._namer.merged(words), lines, _is_tool_line(part, strokes), {}
-                )
+        for batch in chunks([part for part in parts if part not in self._recognised]):
+            drawings = [self._drawings[part] for part in batch]
+            ink = [[stroke.points for stroke in drawing.strokes] for drawing in drawings]
+            for part, drawing, words in zip(batch, drawings, self._knowledge.distributions(ink), strict=True):
+                self._recognised[part] = _Recognised(drawing, self._namer.merged(words))
 
-    def describe(self, group: Found, segment: Segment, company: Sequence[Found], given: str | None) -> Found:
-        """The group, which must have been seen, described in its `company`. `given` is the user's name."""
-        part, namer = group.strokes, self._namer
-        sight = self._sights[part]
-        roles = CONNECTOR_ROLES if sight.is_tool_line else segment.roles or UNKNOWN_ROLES
-        _, shape, connector, nameless = roles
-        heads = probability(self._network.nodes.take(thinned(part), axis=0))
-        among_text = dict(
-            zip(self._network.facts["nodes"], (heads.sum(axis=0) / len(heads)).tolist(), strict=True)
+    def describe(
+        self, group: Found, segment: Segment, neighbours: Sequence[Found], given: str | None
+    ) -> Found:
+        """The group, described. It and its neighbours must be recognised. `given` is the user's name."""
+        own, setting = self._recognised[group.strokes], self._setting(group, segment)
+        others = [(self._recognised[other.strokes].chances, other.box) for other in neighbours]
+        chances = self._namer.in_context(own.chances, group.box, others)
+        looks_like = self._namer.names[int(chances.argmax())] if chances.max() >= UNRECOGNISED else None
+        form = (
+            _as_named(own.drawing, given)
+            or _as_mark(own.drawing, setting)
+            or _as_shape(own.drawing, setting, looks_like)
+            or _as_connector(own.drawing, setting, looks_like)
         )
-        others = [(self._sights[other.strokes].chances, other.box) for other in company]
-        chances = namer.in_context(sight.chances, group.box, others)
-        # Either network may doubt that this is a thing at all; only one sees the handwriting round it.
-        thing = max(1 - nameless - shape - connector + among_text["thing"], 0) / 2
-        looks_plain = namer.names[int(chances.argmax())] in SHAPE_NAMES or chances.max() < 0.2
-        diagram = min(2 * max(shape, (1 - among_text["thing"]) / 2, 0.3 * looks_plain), 1) * (1 - nameless)
-        diagram = max(diagram, AMONG_NAMELESS * nameless)
-        is_polygon = sight.chances.max() > SURE and namer.names[int(sight.chances.argmax())] in POLYGONS
-        fitted = self._shape(part) if diagram > 0.1 and not is_polygon else None
-        fitted = fitted if fitted and fitted.error < LOOSE_FIT else None
-        category: Category = "thing"
-        first, geometry = None, None
-        if among_text["mark"] > 0.5:
-            category, first = "mark", ("ring" if fitted else "underline", among_text["mark"])
-        elif fitted and fitted.error < CLEAN_FIT + (LOOSE_FIT - CLEAN_FIT) * diagram * (connector < 0.5):
-            category, geometry = "shape", fitted.geometry
-            first = fitted.name, max(shape, 1 - (fitted.error / LOOSE_FIT) ** 2, SURE)
-        elif connector > 0.5 and len(part) <= MAX_CONNECTOR_STROKES:
-            if "connector" not in sight.fits:
-                sight.fits["connector"] = fit_connector(sight.lines)
-            category, (name, geometry) = "connector", sight.fits["connector"]
-            first = name, connector
-        alternatives: Alternatives = namer.best(chances * min(thing / 0.8, 1), first)
+        alternatives = self._namer.best(chances * setting.thing, form and (form.name, form.confidence))
         is_sure = bool(alternatives) and alternatives[0][1] >= SURE
-        if segment.alternatives and segment.strokes == part and not first:
+        if given:
+            alternatives, is_sure = _led_by(given, alternatives), True
+        elif segment.alternatives and segment.strokes == group.strokes and not form:  # a method's own names
             alternatives = tuple((canonical(word), chance) for word, chance in segment.alternatives)
             is_sure = True
-        if given:
-            rest = [(other, 0.0) for other, _ in alternatives if other != given]
-            alternatives, is_sure = ((given, 1.0), *rest[: len(alternatives) - 1]), True
-        best, confidence = alternatives[0] if alternatives else (None, 0.0)
-        if category != "connector" and group.category == "connector":
-            group = replace(group, from_=None, to=None)
+        name, confidence = alternatives[0] if alternatives else (None, 0.0)
+        category = form.category if form else "thing"
+        if group.category == "connector" != category:
+            group = replace(group, from_=None, to=None, targets=())
         return replace(
             group,
             category=category,
-            name=best if is_sure else None,
+            name=name if is_sure else None,
             confidence=confidence,
             alternatives=alternatives,
-            geometry=geometry,
+            geometry=form.geometry if form else None,
         )
 
-    def _shape(self, part: Part) -> Shape | None:
-        fits = self._sights[part].fits
-        if "shape" not in fits and len(part) <= MAX_SHAPE_STROKES:
-            fits["shape"] = fit_shape(self._network.graph.outlines.samples.take(part, axis=0))
-        return fits.get("shape")
+    def _setting(self, group: Found, segment: Segment) -> _Setting:
+        page, keys, drawing = self._page, thinned(group.strokes), self._recognised[group.strokes].drawing
+        # The segmenter sees only the drawing. The stroke network sees the writing round it too.
+        thing, shape, connector, nameless = segment.roles or (1.0, 0.0, 0.0, 0.0)
+        means = probability(page.network.nodes.take(keys, axis=0)).mean(axis=0).tolist()
+        among_text = dict(zip(page.network.facts["nodes"], means, strict=True))
+        if drawing.is_tool_line:
+            thing, shape, connector, nameless = 0.0, 0.0, 1.0, 0.0
+        around = page.graph.around(keys)
+        letters = [key for key in around if page.kinds.get(key) == "text"]
+        is_among_writing = 2 * len(letters) > len(around)
+        is_speck = is_among_writing and drawing.size < SPECK * median(
+            page.outlines.sizes.take(letters).tolist()
+        )
+        # Either may doubt that it is a thing. Where there is writing, the one that sees it has a veto.
+        thing = min((thing + among_text["thing"]) / 1.6, 2 * among_text["thing"] if letters else 1, 1)
+        thing = 1.0 if drawing.is_tool_made and not drawing.is_tool_line else thing
+        return _Setting(
+            thing, shape, connector, nameless, among_text["mark"], 1 - among_text["thing"], is_speck
+        )
+
+
+def _as_named(drawing: Drawing, given: str | None) -> _Form | None:
+    """The shape or the connector that the user has called it."""
+    name = canonical(given or "").casefold()
+    if name not in (*CLOSED_NAMES, *OPEN_NAMES):
+        return None
+    # To call a connector a line takes its head away, and leaves its bends.
+    fit = fit_named(drawing.paths, "polyline" if name == "line" and drawing.winding > 1.25 else name)
+    return fit and _Form("shape" if name in CLOSED_NAMES else "connector", name, 1.0, fit.geometry)
+
+
+def _as_mark(drawing: Drawing, setting: _Setting) -> _Form | None:
+    if setting.mark <= 0.5:
+        return None
+    return _Form("mark", "ring" if drawing.outline_error < LOOSE_FIT else "underline", setting.mark)
+
+
+def _as_shape(drawing: Drawing, setting: _Setting, looks_like: str | None) -> _Form | None:
+    """The more its setting is like a diagram, the rougher a shape may be."""
+    looks_plain = looks_like is None or looks_like in CLOSED_NAMES
+    diagram = min(max(2 * setting.shape, setting.notes, 0.6 * looks_plain), 1) * (1 - setting.nameless)
+    diagram = max(diagram, AMONG_NAMELESS * setting.nameless)
+    if (diagram <= 0.1 and not drawing.is_tool_made) or setting.is_speck or (fit := drawing.outline) is None:
+        return None
+    limit = CLEAN_FIT + (LOOSE_FIT - CLEAN_FIT) * diagram * (1 if setting.connector < 0.5 else 0.3)
+    if looks_like in RARE_NAMES and fit.name == "ellipse" and fit.error > CLEAN_FIT and setting.notes < 0.5:
+        fit = fit_named(drawing.paths, looks_like) or fit  # a rough hexagon is a rough ellipse too
+    if fit.name in RARE_NAMES:
+        limit = CLEAN_FIT if setting.connector > 0.5 else min(limit, CLOSED_LIMIT)
+        limit = LOOSE_FIT if fit.name == looks_like and setting.thing > 0.5 else limit
+    if fit.error >= (TOOL_FIT if drawing.is_tool_made else limit):
+        return None
+    return _Form("shape", fit.name, max(setting.shape, 1 - (fit.error / LOOSE_FIT) ** 2, SURE), fit.geometry)
+
+
+def _as_connector(drawing: Drawing, setting: _Setting, looks_like: str | None) -> _Form | None:
+    """Whatever stands in a connector's place and is not too tangled, and a neat line or arrow anywhere."""
+    is_in_place = setting.connector > 0.5
+    may_be_neat = len(drawing.strokes) <= 4 and drawing.winding < 3
+    if setting.is_speck or not (is_in_place or may_be_neat) or (fit := drawing.connector) is None:
+        return None
+    confidence = setting.connector / (1 + (fit.error / LOOSE_CONNECTOR) ** 3)
+    if _is_neat(fit, drawing, setting, looks_like):
+        confidence = max(confidence, 0.9 - 8 * fit.error)
+    elif not is_in_place:
+        return None
+    return _Form("connector", fit.name if fit.name in ("arrow", "arc") else "line", confidence, fit.geometry)
+
+
+def _is_neat(fit: Fit, drawing: Drawing, setting: _Setting, looks_like: str | None) -> bool:
+    if not is_plain_connector(fit):
+        return False
+    if fit.name in ("line", "arc") and len(drawing.strokes) == 1:
+        return True
+    return looks_like in (None, "line") or setting.thing < 0.5  # a mountain is a polyline too
+
+
+def _led_by(name: str, alternatives: Alternatives) -> Alternatives:
+    rest = [(other, 0.0) for other, _ in alternatives if other != name]
+    return ((name, 1.0), *rest[: len(alternatives) - 1])

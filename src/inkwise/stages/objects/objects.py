@@ -5,6 +5,8 @@ from dataclasses import replace
 from inkwise.analysis import MARK_NAMES
 from inkwise.graph.regions import thinned
 from inkwise.stages.objects.describer import Describer
+from inkwise.stages.objects.drawings import Drawings
+from inkwise.stages.objects.mending import Mender
 from inkwise.stages.protocols import KnowledgeBase, Segment, Segmenter
 from inkwise.store.layers import Found, Layer
 from inkwise.store.page import Edit, PageState
@@ -16,8 +18,9 @@ ROLE_DRIFT = 0.1  # an object whose roles moved less keeps its description
 
 class Objects:
     def __init__(self, page: PageState, segmenter: Segmenter, knowledge: KnowledgeBase) -> None:
-        self._segmenter = segmenter
-        self._describer = Describer(page.network, knowledge, page.objects.new_cache())
+        drawings = Drawings(page.strokes)
+        self._segmenter = Mender(segmenter, page.network, drawings)
+        self._describer = Describer(page, knowledge, drawings)
         self._segments: Roster[Segment] = Roster()  # as they were when last described
 
     def __call__(self, page: PageState, edit: Edit) -> None:
@@ -39,7 +42,7 @@ class Objects:
             ]
         neighbours = [_neighbours(page, group) for group in groups]
         wanted = dict.fromkeys(group.strokes for some in (groups, *neighbours) for group in some)
-        self._describer.see(wanted, page.strokes)
+        self._describer.recognise(wanted)
         objects.revise([self._described(page, *pair) for pair in zip(groups, neighbours, strict=True)])
 
     def _segment(self, page: PageState, edit: Edit) -> set[int]:
@@ -75,7 +78,7 @@ class Objects:
             return replace(group, category="mark", geometry=None, from_=None, to=None)
         if given and group.category == "mark":
             group = replace(group, category="thing")
-        return replace(group, targets=()) if group.targets and group.category != "mark" else group
+        return replace(group, targets=()) if group.targets and group.category in ("thing", "shape") else group
 
 
 def _is_news(segment: Segment, old: Segment | None) -> bool:

@@ -203,8 +203,14 @@ def _is_loop(ink: Path) -> bool:
 
 def _head(path: Path, strokes: Sequence[Path]) -> Path | None:
     """The barb, tip and barb of the head that the strokes make at the path's end, if they make one."""
+    span = _span(np.concatenate(strokes))
+    # The last leg of a path may be shorter than its head.
+    heads = (_head_towards(_heading(path, share * span), path, strokes) for share in (1.2, 0.45))
+    return next((head for head in heads if head is not None), None)
+
+
+def _head_towards(heading: complex, path: Path, strokes: Sequence[Path]) -> Path | None:
     ink, end, size = np.concatenate(strokes), complex(path[-1]), length(path)
-    heading = _heading(path, 1.2 * _span(ink))
     local = (ink - end) / heading
     width, depth = float(np.ptp(local.imag)), float(np.ptp(local.real))
     if width < max(0.015 * size, 0.34 * depth) or depth > 2 * size:
@@ -223,7 +229,7 @@ def _head(path: Path, strokes: Sequence[Path]) -> Path | None:
     is_hasty = (
         any(map(_is_loop, strokes))
         and not is_filled
-        and width > 0.1 * size
+        and width > 0.06 * size
         and local.real.min() < -0.1 * depth
     )
     return end + heading * head if is_pointed or is_hasty else None

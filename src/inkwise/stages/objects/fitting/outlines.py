@@ -63,6 +63,7 @@ HANDICAPS = {
 PENTAGRAM = 0.382  # the radius of its notches over that of its tips
 CORNERS = {"triangle": 3, "quadrilateral": 4, "pentagon": 5, "hexagon": 6, "octagon": 8}
 QUADRILATERALS = ("rectangle", "diamond", "parallelogram", "trapezoid")
+RARE_NAMES = ("pentagon", "hexagon", "octagon", "star")
 NAMES = (*QUADRILATERALS, *(name for name in HANDICAPS if name != "quadrilateral"))
 
 
@@ -74,7 +75,7 @@ class _Candidate:
     oddness: float = 0.0  # how unlike its family it is, as an error
 
 
-def fit_outline(strokes: Sequence[Path], name: str | None = None) -> Fit | None:
+def fit_outline(strokes: Sequence[Path], name: str | None = None, rare_handicap: float = 1.0) -> Fit | None:
     """The closed shape that fits best, however badly, or the best of that `name`. None for flat ink."""
     hull = _hull(np.concatenate(strokes))
     if len(hull) < 3 or (frame := _Frame.round(hull)) is None:
@@ -85,7 +86,9 @@ def fit_outline(strokes: Sequence[Path], name: str | None = None) -> Fit | None:
     scored = [(ink.error(each), each) for each in (ink.candidates() if name is None else ink.named(name))]
     if not scored:
         return None
-    error, best = min(scored, key=lambda pair: pair[0])
+    error, best = min(
+        scored, key=lambda pair: pair[0] * (rare_handicap if pair[1].family in RARE_NAMES else 1)
+    )
     return Fit(*best.clean(), error)
 
 

@@ -58,7 +58,7 @@ def _line(path: Path, size: float) -> Fit:
     along = cmath.exp(0.5j * cmath.phase(complex(((path - middle) ** 2).sum())))
     local = (path - middle) / along
     ends = np.array([local.real.min(), local.real.max()])[:: 1 if local[-1].real > local[0].real else -1]
-    span = abs(ends[1] - ends[0])
+    span = float(abs(ends[1] - ends[0]))
     # A zigzag or a line gone over twice lies near a line too, but is longer.
     error = rms(local.imag) / span + 0.2 * max(size / span - 1.1, 0)
     if abs(tilt := off_axis(along)) < LEVEL:
