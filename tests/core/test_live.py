@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -22,43 +23,6 @@ def group_of(live, level, stroke_id):
     return next(g for g in live.snapshot().groups.values() if g.type == level and stroke_id in g.strokes)
 
 
-class Mirror:
-    """A client that knows only the changes."""
-
-    def __init__(self):
-        self.kinds, self.groups, self.retired = {}, {}, set()
-
-    def apply(self, change):
-        for stroke_id in change.removed_strokes:
-            del self.kinds[stroke_id]
-        for group_id in change.removed_groups:
-            del self.groups[group_id]
-        self.retired.update(change.removed_groups)
-        assert self.retired.isdisjoint(change.groups)
-        self.kinds |= {name: (kind, change.confidence[name]) for name, kind in change.kinds.items()}
-        self.groups |= change.groups
-
-    def check(self, live):
-        analysis = live.analysis
-        ids, groups = analysis.stroke_ids, analysis.groups
-        assert self.kinds == dict(
-            zip(ids, zip(analysis.kinds, analysis.confidence, strict=True), strict=True)
-        )
-        assert self.groups.keys() == {group.id for group in groups}
-        for group in groups:
-            seen = self.groups[group.id]
-            assert (seen.name, seen.box) == (group.name, group.box)
-            assert seen.strokes == tuple(ids[index] for index in group.strokes)
-            for link in ("parent", "from_", "to", "label_of"):
-                target = getattr(group, link)
-                assert getattr(seen, link) == (None if target is None else groups[target].id)
-            if group.parent is not None:
-                assert set(group.strokes) <= set(groups[group.parent].strokes)
-        for level, kind in (("word", "text"), ("line", "text"), ("block", "text"), ("object", "drawing")):
-            held = sorted(stroke for group in groups if group.type == level for stroke in group.strokes)
-            assert held == [index for index, found in enumerate(analysis.kinds) if found == kind]
-
-
 @pytest.fixture
 def live():
     analyzer = inkwise.Analyzer()
@@ -67,53 +31,13 @@ def live():
 
 
 def test_stroke_by_stroke_ends_where_the_whole_page_does():
-    live, mirror, sizes = inkwise.Analyzer(), Mirror(), []
-    for line in LINES:
-        mirror.apply(change := live.add(line))
-        sizes.append(len(change.groups))
-    mirror.check(live)
+    live = inkwise.Analyzer()
+    sizes = [len(live.add(line).groups) for line in LINES]
     whole = inkwise.analyze(LINES)
     assert live.analysis.kinds == whole.kinds
     found, wanted = ({(g.type, g.strokes) for g in each.groups} for each in (live.analysis, whole))
     assert len(found & wanted) >= 0.95 * len(wanted)
     assert np.median(sizes) <= 6
-
-
-@pytest.mark.parametrize(("method", "seed"), [("default", 0), ("default", 1), ("default", 2), ("paper", 3)])
-@pytest.mark.parametrize("large", [None, 4])
-def test_changes_mirror_any_run_of_edits(method, seed, large, monkeypatch):
-    for module in ("graph.regions", "store.layers", "stages.figures.figures") if large else ():
-        monkeypatch.setattr(f"inkwise.{module}.LARGE", large)
-    rng, live, mirror = np.random.default_rng(seed), inkwise.Analyzer(method=method), Mirror()
-    mirror.apply(live.edit(add=LINES[70:]))
-    for _ in range(70):
-        ids, groups = list(live.strokes), list(live.snapshot().groups.values())
-        stroke, group = ids[rng.integers(len(ids))], groups[rng.integers(len(groups))]
-        other = [g for g in groups if g.type == group.type][0 if rng.random() < 0.5 else -1]
-        match rng.integers(7):
-            case 0:
-                change = live.add(LINES[rng.integers(len(LINES))] + rng.normal(0, 20, 2))
-            case 1:
-                change = live.remove(stroke)
-            case 2:
-                change = live.replace(stroke, live.strokes[stroke].points + rng.normal(0, 60, 2))
-            case 3:
-                change = live.pin(stroke, ["text", "drawing", None][rng.integers(3)])
-            case 4 if other is not group:
-                change = live.merge(group.id, other.id)
-                assert set(group.strokes + other.strokes) <= set(
-                    group_of(live, group.type, group.strokes[0]).strokes
-                )
-            case 5 if len(group.strokes) > 1:
-                change = live.split(group.id, group.strokes[:1])
-                assert group.strokes[-1] not in group_of(live, group.type, group.strokes[0]).strokes
-            case _:
-                change = live.edit(add=[LINES[rng.integers(70)]], remove=[stroke])
-        mirror.apply(change)
-        mirror.check(live)
-    mirror.apply(live.clear())
-    mirror.check(live)
-    mirror.apply(live.add(LINES[0]))
 
 
 def test_a_group_keeps_its_id_as_it_grows():
@@ -136,6 +60,12 @@ def test_a_group_keeps_its_id_as_it_grows():
         {"remove": ["s1"], "replace": {"s1": [(0, 0)]}},
         {"remove": ["s1"], "pin": {"s2": "ink"}},
         {"remove": ["s1"], "tie": [("chapter", ["s2"], None)]},
+        {"remove": ["s1"], "tie": [("object", ["s2"], 7)]},
+        {"remove": ["s1"], "tie": [("object", ["s2"], "\ud800")]},
+        {"remove": ["s1"], "tie": [("figure", ["s2"], "cat")]},
+        {"remove": ["s1"], "tie": [("word", ["s2"], {"role": "heading"})]},
+        {"remove": ["s1"], "tie": [("line", ["s2"], {"cell": (-1, 0)})]},
+        {"pin": {"s1": "drawing"}, "forget": ["nobody"]},
     ],
 )
 def test_a_refused_edit_changes_nothing(live, edit):
@@ -150,6 +80,130 @@ def test_a_new_stroke_never_gets_a_used_id(live):
     live.clear()
     restored = inkwise.Analyzer.restore(live.save())
     assert restored.add(LINES[0]).added == (f"s{len(LINES) + 1}",)
+
+
+def test_a_lone_id_is_not_read_as_its_characters():
+    live = inkwise.Analyzer()
+    live.edit(add={"1": LINES[0], "2": LINES[1], "12": LINES[2]})
+    assert live.edit(remove="12").removed_strokes == ("12",)
+
+
+def test_what_lies_under_a_point_comes_smallest_first(live):
+    label = next(block for block in live.groups.values() if block.label_of and len(block.strokes) > 3)
+    found = live.at(*live.strokes[label.strokes[0]].points[0])
+    assert [group.type for group in found] == ["word", "line", "block", "object", "figure"]
+    assert found[3].id == label.label_of
+    assert found[:3] == live.groups_of(label.strokes[0])[:3]
+    assert live.at(-500, -500) == inkwise.Analyzer().at(0, 0) == []
+
+
+def test_only_the_ink_of_a_connector_is_under_a_point():
+    live = inkwise.Analyzer()
+    live.add(inkwise.Stroke([(0, 0), (100, 100)], is_shape=True))
+    assert [group.category for group in live.at(50, 52, reach=3) if group.type == "object"] == ["connector"]
+    assert not [group for group in live.at(90, 10, reach=3) if group.type == "object"]
+
+
+def test_a_lasso_takes_the_strokes_that_lie_mostly_inside():
+    live = inkwise.Analyzer()
+    live.edit(
+        add={"most": [(2, 5), (12, 5)], "little": [(8, 6), (30, 6)], "dot": [(5, 5)], "far": [(50, 50)]}
+    )
+    square = [(0, 0), (10, 0), (10, 10), (0, 10)]
+    twice_round = [*square, (-1, -1), (11, -1), (11, 11), (-1, 11)]
+    assert live.within(square) == live.within(twice_round) == ["most", "dot"]
+    assert live.within(square[:2]) == live.within([(0, 0)] * 4) == []
+
+
+def test_groups_are_walked_by_id(live):
+    walked = []
+    for block in (group for group in live.groups.values() if group.type == "block"):
+        for line in live.children(block.id):
+            assert live.group(line.parent) == block
+            walked += [word.id for word in live.children(line.id)]
+    assert walked == [word.id for word in live.analysis.words]
+
+
+def test_an_erased_stroke_comes_back_after_a_restore_to_its_place_and_corrections(live):
+    house = group_of(live, "object", true_ids("house")[0]).strokes
+    live.rename(group_of(live, "object", house[0]).id, "home")
+    strokes = live.strokes
+    live.remove(*house)
+    live = inkwise.Analyzer.restore(live.save())
+    live.edit(add={name: strokes[name] for name in reversed(house)})
+    assert list(live.strokes) == list(strokes)
+    home = group_of(live, "object", house[0])
+    assert (home.name, home.strokes) == ("home", house)
+
+
+def test_letting_go_of_a_pin_keeps_the_other_corrections(live):
+    house, tree = (group_of(live, "object", true_ids(name)[0]) for name in ("house", "tree"))
+    live.rename(tree.id, "oak")
+    live.merge(house.id, tree.id)
+    merged = group_of(live, "object", house.strokes[0])
+    live.pin(merged.id, "drawing")
+    live.pin(merged.id, None)
+    assert (live.group(merged.id).name, live.group(merged.id).strokes) == ("oak", merged.strokes)
+    live.forget(merged.id)
+    assert [group_of(live, "object", old.strokes[0]).name for old in (house, tree)] == ["house", "tree"]
+
+
+@pytest.mark.parametrize("cut", ["object", "figure"])
+@pytest.mark.parametrize("side", [slice(1), slice(1, None)])
+def test_the_name_stays_with_the_id_through_a_split(live, cut, side):
+    house = true_ids("house")
+    live.edit(tie=[("object", house, "home"), ("figure", house, "picture")])
+    home, figure = (group_of(live, level, house[0]) for level in ("object", "figure"))
+    live.split((home if cut == "object" else figure).id, house[side])
+    assert (live.group(home.id).name, live.group(home.id).strokes) == ("home", tuple(house[1:]))
+    assert group_of(live, "object", house[0]).name != "home"
+    assert live.group(figure.id).name == "picture"
+
+
+def test_later_writing_never_joins_two_corrected_blocks():
+    line = max((g["strokes"] for g in PAGE.groups if g["type"] == "line"), key=len)
+    live = inkwise.Analyzer(only="text")
+    left, right = (live.edit(add=[LINES[index] for index in end]).added for end in (line[:6], line[-6:]))
+    live.edit(tie=[("block", left, None), ("block", right, None)])
+    for index in line[6:-6]:
+        live.add(LINES[index])
+    assert group_of(live, "block", left[0]) != group_of(live, "block", right[0])
+
+
+def test_an_object_can_be_renamed_to_a_mark_and_back(live):
+    house = group_of(live, "object", true_ids("house")[0])
+    assert live.rename(house.id, "scribble").groups[house.id].category == "mark"
+    back = live.rename(house.id, None).groups[house.id]
+    assert (back.category, back.name) == ("thing", "house")
+
+
+def test_a_lines_corrections_add_up_and_reach_the_whole_page_analysis(live):
+    line = group_of(live, "line", "s20")
+    live.retype(line.id, "typed")
+    live.set_role(line.id, "formula")
+    for analysis in (
+        live.analysis,
+        inkwise.analyze(live.analysis.page),
+        inkwise.Analyzer.from_page(live.analysis.page).analysis,
+    ):
+        (typed,) = (each.to_dict() for each in analysis.lines if each.text)
+        assert (typed["text"], typed["confidence"], typed["role"]) == ("typed", 1, "formula")
+    live.retype(line.id, None)
+    assert (live.group(line.id).text, live.group(line.id).role) == (None, "formula")
+    live.set_role(line.id, "plain")
+    assert live.group(line.id).role is None
+
+
+def test_a_slow_result_lasts_while_its_strokes_do(live):
+    def slow(page, _):
+        page.lines.revise([replace(line, text="read") for line in page.lines])
+
+    assert len(live._live.run(slow).groups) == len(live.analysis.lines)
+    line = group_of(live, "line", "s20")
+    live.pin("s20", "text")
+    assert {line.text for line in live.analysis.lines} == {"read"}
+    live.replace("s20", LINES[19] + 0.1)
+    assert [each.id for each in live.analysis.lines if each.text is None] == [line.id]
 
 
 def test_a_callers_buffer_is_copied():

@@ -2,14 +2,14 @@
 
 import math
 
-from inkwise.geometry.compiled import in_place
+from inkwise.geometry.compiled import compiled, inlined
 from inkwise.ink import Points
 
 # A later candidate must win by this much, so that rounding never settles a tie.
 CLEARLY = 1 - 1e-6
 
 
-@in_place
+@compiled
 def point_gap(lines: Points, first: int, stop: int, x: float, y: float) -> float:
     """The distance from a point to the nearest of the lines `first` to `stop`."""
     least = math.inf
@@ -19,7 +19,7 @@ def point_gap(lines: Points, first: int, stop: int, x: float, y: float) -> float
     return math.sqrt(least)
 
 
-@in_place
+@inlined
 def stroke_gap(samples: Points, small: int, large: int) -> tuple[float, int, int]:
     """The least distance between two strokes, and the sample of each where they come closest."""
     count = samples.shape[1]
@@ -46,7 +46,7 @@ def stroke_gap(samples: Points, small: int, large: int) -> tuple[float, int, int
     return math.sqrt(best), on_small, on_large
 
 
-@in_place
+@inlined
 def _squared_gap(lines: Points, line: int, segment: int, x: float, y: float) -> float:
     x0, y0 = lines[line, segment, 0], lines[line, segment, 1]
     dx, dy, px, py = lines[line, segment + 1, 0] - x0, lines[line, segment + 1, 1] - y0, x - x0, y - y0

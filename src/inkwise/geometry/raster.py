@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from inkwise.geometry.compiled import in_place
+from inkwise.geometry.compiled import compiled
 from inkwise.geometry.polylines import offsets, pack
 from inkwise.ink import Points
 
@@ -21,7 +21,7 @@ def rasterize(drawings: Sequence[Sequence[Points]], side: int) -> NDArray[np.flo
     return images.clip(-1.5, 1.5, out=images)  # going over a line again adds no more ink to paper
 
 
-@in_place
+@compiled
 def _draw(
     points: Points, starts: NDArray[np.int64], drawings: NDArray[np.int64], images: NDArray[np.float32]
 ) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkwise.geometry.arrays import Floats, Keys, Narrow
-from inkwise.geometry.compiled import in_place
+from inkwise.geometry.compiled import compiled
 
 Part = tuple[int, ...]  # the keys of a group's strokes, ascending
 
@@ -46,7 +46,7 @@ def labels_of(keys: Keys, parts: Sequence[Part]) -> Narrow:
 RING, SIZE, REFUSED, FIRST_END = range(4)  # the rows of `nodes`
 
 
-@in_place
+@compiled
 def _join(
     a: Narrow,
     b: Narrow,

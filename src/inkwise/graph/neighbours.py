@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkwise.geometry.arrays import Flags, Keys, Narrow, as_keys, chunks, make_room
-from inkwise.geometry.compiled import in_place
+from inkwise.geometry.compiled import compiled, inlined
 from inkwise.geometry.gaps import CLEARLY, stroke_gap
 from inkwise.graph.outlines import Outlines
 from inkwise.ink import Points
@@ -155,14 +155,14 @@ def _widened(holders: NDArray[np.float64], places: Keys, boxes: NDArray[np.float
     return holders
 
 
-@in_place
+@inlined
 def _box_gap(boxes: NDArray[np.float64], i: int, others: NDArray[np.float64], j: int) -> float:
     dx = max(max(boxes[i, 0] - others[j, 2], others[j, 0] - boxes[i, 2]), 0.0)
     dy = max(max(boxes[i, 1] - others[j, 3], others[j, 1] - boxes[i, 3]), 0.0)
     return math.sqrt(dx * dx + dy * dy)
 
 
-@in_place
+@compiled
 def _mark_readers(
     zones: Keys, reach: Flags, alive: Flags, neighbours: Narrow, marked: Flags, found: Flags
 ) -> None:
@@ -177,7 +177,7 @@ def _mark_readers(
             found[key] |= reads and alive[key]
 
 
-@in_place
+@inlined
 def _offer(
     key: int,
     other: int,
@@ -205,7 +205,7 @@ def _offer(
     return slot < NEIGHBOURS
 
 
-@in_place
+@compiled
 def _offer_to_all(
     keys: Keys,
     added: Keys,
@@ -225,7 +225,7 @@ def _offer_to_all(
                 )
 
 
-@in_place
+@compiled
 def _find_nearest(
     queries: Keys,
     samples: Points,
