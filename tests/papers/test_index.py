@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 import inkwise
+from inkwise.formats.tagged import read_tagged
 from inkwise.knowledge.edgel import EdgelIndex, Tagged, build_index
 from inkwise.knowledge.edgel.edgels import GRID, outlines, scratch, trace
 from inkwise.knowledge.edgel.lists import BLOCK
-from inkwise.knowledge.edgel.sources import read_tagged
 
 LEVEL, UPRIGHT = np.array([(0.0, 0), (199, 0)]), np.array([(0.0, 0), (0, 199)])
 CLIP_ART = """<svg xmlns="http://www.w3.org/2000/svg">{}<circle cx="50" cy="50" r="40"/></svg>"""

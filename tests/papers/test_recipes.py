@@ -13,9 +13,9 @@ from inkwise.formats.pages import page_to_dict
 from inkwise.ink import Page, Stroke
 from inkwise.papers.options import Options
 from inkwise.papers.sun.clues import clues
-from inkwise.papers.sun.scenes import scenes
 from inkwise.papers.sun.sketch import Sketch
 from inkwise.training import papers as training
+from inkwise.training.generators.composed import scenes
 from inkwise.training.quickdraw import QuickDraw
 
 

@@ -9,8 +9,8 @@ from inkwise.ink import Stroke
 from inkwise.papers.sun import clues
 from inkwise.papers.sun.entropy import Memory, descends, divergence, greedy_backward, sketch_entropy, smoothed
 from inkwise.papers.sun.proximity import internal_difference, megis, normalized_cut, proximity
-from inkwise.papers.sun.scenes import place
 from inkwise.papers.sun.sketch import Sketch
+from inkwise.training.generators.composed import place
 
 
 def sketch(*lines):

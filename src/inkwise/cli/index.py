@@ -11,7 +11,6 @@ import typer
 from inkwise.cli import options
 from inkwise.cli.console import complain, note, say
 from inkwise.errors import InkError
-from inkwise.render.summary import counted
 
 app = typer.Typer(no_args_is_help=True, help="Build and search a knowledge base of your own tagged drawings.")
 
@@ -54,8 +53,9 @@ def build(
 ) -> None:
     """Index tagged drawings."""
     from inkwise.cli.progress import tracked
+    from inkwise.formats.tagged import find_sources, read_tagged
     from inkwise.knowledge.edgel import Tagged, build_index
-    from inkwise.knowledge.edgel.sources import find_sources, read_tagged
+    from inkwise.render.summary import counted
 
     files = find_sources(paths)
     failed = []
@@ -102,6 +102,7 @@ def search(
     from inkwise.formats.output import Outputs
     from inkwise.ink import Stroke
     from inkwise.knowledge.edgel import EdgelIndex
+    from inkwise.render.summary import counted
 
     outputs = Outputs([sketch], force)
     if out:

@@ -3,8 +3,8 @@
 import os
 
 from inkwise.knowledge.aliases import canonical
+from inkwise.knowledge.edgel import EdgelIndex
 from inkwise.knowledge.recogniser import Recogniser
-from inkwise.stages.protocols import KnowledgeBase
 
 DIAGRAM_NAMES = (
     "rectangle",
@@ -21,13 +21,9 @@ DIAGRAM_NAMES = (
 
 def knowledge_base(
     index: str | os.PathLike[str] | None = None, weights: str | os.PathLike[str] | None = None
-) -> KnowledgeBase:
+) -> Recogniser | EdgelIndex:
     """What Sun et al.'s methods ask: the index alone if there is one, and otherwise the recogniser."""
-    if index is None:
-        return Recogniser(weights)
-    from inkwise.knowledge.edgel import EdgelIndex
-
-    return EdgelIndex.open(index)
+    return Recogniser(weights) if index is None else EdgelIndex.open(index)
 
 
 def known_names(

@@ -25,8 +25,8 @@ from inkwise.ink import Page, Stroke
 from inkwise.papers.avola.separator import JUMP, Aggregator, describe, svm_name
 from inkwise.papers.options import Options, Simplifier
 from inkwise.papers.sun.clues import clues
-from inkwise.papers.sun.scenes import scenes
 from inkwise.papers.sun.sketch import Sketch
+from inkwise.training.generators.composed import scenes
 from inkwise.training.quickdraw import QuickDraw
 from inkwise.weights import FORMAT_VERSION
 

@@ -13,9 +13,9 @@ from inkwise.evaluation.experiments.tuning import LADDERS, spelled, tuned
 from inkwise.ink import Points
 from inkwise.papers.options import METHODS, PUBLISHED, resolve
 from inkwise.papers.sun.entropy import Memory, sketch_entropy, smoothed
-from inkwise.papers.sun.scenes import place, scenes
 from inkwise.papers.sun.segmenter import Variant
 from inkwise.papers.sun.sketch import PANEL, Sketch
+from inkwise.training.generators.composed import place, scenes
 
 NAMES = {
     "megis": "MEGIS",

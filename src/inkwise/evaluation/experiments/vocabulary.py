@@ -10,10 +10,10 @@ import numpy as np
 from inkwise.analyzer import analyze
 from inkwise.evaluation.experiments.lab import Lab
 from inkwise.evaluation.experiments.table import Table
+from inkwise.formats.tagged import named_objects
 from inkwise.ink import Page
 from inkwise.knowledge.aliases import canonical
 from inkwise.knowledge.edgel import Tagged, build_index
-from inkwise.knowledge.edgel.sources import named_objects
 
 EXAMPLES = {"1": 1, "5": 5, "all": None}
 DRAWS = 4  # of the examples; each serves a share of the test pages

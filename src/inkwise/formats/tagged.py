@@ -13,7 +13,7 @@ from inkwise.formats.faults import place
 from inkwise.formats.markup import content
 from inkwise.formats.pages import iter_pages
 from inkwise.formats.source import Source
-from inkwise.formats.svg import reader as svg
+from inkwise.formats.svg.marks import Drawing
 from inkwise.geometry.polylines import offsets
 from inkwise.ink import Page, Stroke
 from inkwise.knowledge.edgel.store import Tagged
@@ -87,10 +87,11 @@ def _pack(path: Path) -> Iterator[Tagged]:
 
 def _clip_art(path: Path, tags: Collection[str]) -> Tagged:
     with place(str(path)):
-        root = Source.open(path).xml
-        marks = [mark for _, marks in svg.pages(root) for mark in marks if mark.tag not in ("text", "image")]
+        source = Source.open(path)
+        root, pages = source.xml, Drawing(source).pages.values()
+        marks = [mark for marks in pages for mark in marks if mark.tag not in ("text", "image")]
         painted = [mark for mark in marks if mark.paint("stroke") or mark.paint("fill")]
-        lines = [Stroke(line).points for mark in painted for line in mark.lines() if len(line) > 1]
+        lines = [Stroke(line).points for mark in painted for line in mark.lines if len(line) > 1]
     words = {
         "title": _words(map(content, [*root.iterfind("{*}title"), *root.iterfind(".//{*}Work/{*}title")])),
         "keywords": _words(map(content, root.iterfind(".//{*}Work/{*}subject//{*}li"))),

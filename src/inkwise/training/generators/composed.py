@@ -1,4 +1,4 @@
-"""Section 3.1: scenes composed from single drawings at a relative distance α."""
+"""Sun et al.'s section 3.1: scenes composed from single drawings at a relative distance α."""
 
 import math
 from collections.abc import Iterator, Sequence
