@@ -49,7 +49,7 @@ def split(
 
         job = FolderSplit(file, out, wanted, force, cache)
         files = each_file(job, job.files, jobs)
-        counts = sum((counts for _, counts in files), Counter[str]())
+        counts = Counter[str](kind for _, own in files for kind in own.elements())
         note(f"Wrote {counted(files.done, 'file')} in {out} with {_strokes(counts, wanted)}")
         cache.tidy()
         files.finish()

@@ -50,7 +50,7 @@ def box_of(points: Points) -> Box:
 
 def outline(shape: str, x: float, y: float, width: float, height: float) -> Points:
     """A named shape that fills a box. One that is not known is taken as its box."""
-    return OUTLINES.get(shape, OUTLINES["rectangle"]) * np.array((width, height), np.float64) + (x, y)
+    return apply(affine(width, 0, 0, height, x, y), OUTLINES.get(shape, OUTLINES["rectangle"]))
 
 
 def with_heads(shaft: Points, size: float, at_start: bool, at_end: bool) -> Points:

@@ -48,8 +48,8 @@ def read(source: Source) -> Iterator[Page]:
     if lines and not cells["stroke"][0]:
         raise InkError(f"line {lines[0]}: the stroke cell is empty")
     pages: dict[str, list[int]] = {}
-    for row, page in enumerate(_filled(cells.get("page", [""] * len(lines)))):
-        pages.setdefault(page, []).append(row)
+    for index, page in enumerate(_filled(cells.get("page", [""] * len(lines)))):
+        pages.setdefault(page, []).append(index)
     ids = _filled(cells["stroke"])
     for rows in pages.values() or [[]]:
         yield Page(source.tally(_stroke(values, own, lines) for own in _strokes(rows, ids, values.get("t"))))
@@ -98,7 +98,11 @@ def _numbers(cells: dict[str, list[str]], lines: list[int], delimiter: str) -> d
 
 def _filled(cells: list[str]) -> list[str]:
     """A merged cell is exported on its first row alone."""
-    return list(accumulate(cells, lambda above, cell: cell or above))
+    return list(accumulate(cells, _or_above))
+
+
+def _or_above(above: str, cell: str) -> str:
+    return cell or above
 
 
 def _strokes(rows: list[int], ids: list[str], t: NDArray[np.float64] | None) -> list[list[int]]:

@@ -147,7 +147,7 @@ class Source:
 
     def finite(self, points: Points, where: str) -> NDArray[np.bool_]:
         """Which of a stroke's points are sound. The rest are passed over, unless they leave no line."""
-        is_sound: NDArray[np.bool_] = (np.abs(points) <= MAX_COORDINATE).all(axis=1)
+        is_sound = np.asarray((np.abs(points) <= MAX_COORDINATE).all(axis=1), dtype=np.bool_)
         if not is_sound.all():
             fault = f"point {is_sound.argmin()} is not two finite numbers"
             if is_sound.sum() < 2:

@@ -16,7 +16,7 @@ Cover: TypeAlias = Literal["line", "area"] | None
 LAYER_NAMES: dict[Kind, str] = {"drawing": "Drawing", "text": "Handwriting"}  # bottom first
 
 _BROAD = 4  # times the usual width makes a pen one that paints over others
-_CELLS_PER_ITEM = 500  # on average, at most
+_SPARE_CELLS, _CELLS_PER_ITEM = 20_000, 60  # beyond these the cells grow wider than the pen
 
 
 @dataclass
@@ -60,7 +60,7 @@ def underlying(items: Sequence[Item]) -> dict[int, list[int]]:
     Thin pen lines may cross in any order. The page is cut into cells a pen wide, in each of which an item
     need only be ordered with the covers just before and after it. So the work grows with the ink.
     """
-    placed = {n: item for n, item in enumerate(items) if item.points is not None and _is_sound(item)}
+    placed = {n: item for n, item in enumerate(items) if _is_placed(item)}
     pen = median([item.width for item in placed.values() if item.width and not item.covers] or [0])
     wide = [n for n, item in placed.items() if item.covers or item.width > _BROAD * pen]
     if not wide:
@@ -74,13 +74,21 @@ def underlying(items: Sequence[Item]) -> dict[int, list[int]]:
     upper, lower = _with_last_cover(cells, owners, is_cover)
     below, above = _with_last_cover(cells[::-1], owners[::-1], is_cover[::-1])
     under: dict[int, list[int]] = {}
-    for pair in np.unique(np.append(upper, above) * len(items) + np.append(lower, below)).tolist():
+    for pair in _distinct(np.append(upper, above) * len(items) + np.append(lower, below)).tolist():
         under.setdefault(pair // len(items), []).append(pair % len(items))
     return under
 
 
-def _is_sound(item: Item) -> bool:
-    return bool(np.size(item.points) and np.isfinite(item.points).all() and np.isfinite(item.width))
+def _is_placed(item: Item) -> bool:
+    return (
+        item.points is not None and len(item.points) > 0 and bool(np.isfinite(item.points + item.width).all())
+    )
+
+
+def _distinct(numbers: Indices) -> Indices:
+    """Several times faster than `np.unique`, which hashes them."""
+    ordered = np.sort(numbers)
+    return ordered[np.diff(ordered, prepend=-1) > 0]
 
 
 def _cells(placed: dict[int, Item], wide: list[int], pen: float) -> tuple[Indices, Indices]:
@@ -88,13 +96,14 @@ def _cells(placed: dict[int, Item], wide: list[int], pen: float) -> tuple[Indice
     import shapely
 
     shapes = {n: line(item.points) for n, item in placed.items() if item.points is not None}
-    side = max(pen, fsum(shape.length for shape in shapes.values()) / (_CELLS_PER_ITEM * len(shapes))) or 1
+    budget = _SPARE_CELLS + _CELLS_PER_ITEM * len(shapes)
+    side = max(pen, fsum(shape.length for shape in shapes.values()) / budget) or 1
     areas = []
     for n in wide:
         shape = shapes[n].convex_hull if placed[n].covers == "area" else shapes[n]
         areas.append(shape.buffer(max(placed[n].width, side) / 2, quad_segs=2))
         shapes[n] = areas[-1].boundary
-    side = max(side, fsum(shapes[n].length for n in wide) / (4 * _CELLS_PER_ITEM * len(shapes)))
+    side = max(side, fsum(shapes[n].length for n in wide) / (10 * budget))
     points, which = shapely.get_coordinates(
         shapely.segmentize(list(shapes.values()), side), return_index=True
     )
@@ -104,7 +113,7 @@ def _cells(placed: dict[int, Item], wide: list[int], pen: float) -> tuple[Indice
         shapely.buffer(areas, 1.2 * side, quad_segs=2), "intersects"
     )
     owners, count = np.append(np.array(list(shapes))[which], np.array(wide)[area]), max(placed) + 1
-    pairs = np.unique(np.append(crossed, covered) * count + owners)
+    pairs = _distinct(np.append(crossed, covered) * count + owners)
     return pairs // count, pairs % count
 
 

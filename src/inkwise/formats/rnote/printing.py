@@ -45,12 +45,10 @@ def printed_pages(
     for place, indices in held.items():
         x, y = place[1] * size[0], place[0] * size[1]
         strokes = [replace(s, points=s.points - (x, y)) for s in (canvas.strokes[n] for n in indices)]
-        insets = [
-            replace(inset, box=(x0 - x, y0 - y, x1 - x, y1 - y))
-            for index in np.flatnonzero(((spans[:, 0] <= place) & (spans[:, 1] >= place)).all(axis=1))
-            for inset in [canvas.insets[index]]
-            for x0, y0, x1, y1 in [inset.box]
-        ]
+        insets = []
+        for index in np.flatnonzero(((spans[:, 0] <= place) & (spans[:, 1] >= place)).all(axis=1)).tolist():
+            x0, y0, x1, y1 = canvas.insets[index].box
+            insets.append(replace(canvas.insets[index], box=(x0 - x, y0 - y, x1 - x, y1 - y)))
         yield Page(strokes, size=size, insets=insets, paper=canvas.paper)
 
 
@@ -73,4 +71,4 @@ def _middles(boxes: NDArray[np.float64], size: NDArray[np.float64]) -> NDArray[n
         fits = (np.abs(corners - page_middles[:, None]) <= (0.5 + _OVERHANG) * size).all(axis=(1, 2))
         cluster, stroke = shapely.STRtree(points).query(clusters[fits], "intersects")
         middles[stroke] = centres[fits][cluster]
-    return middles
+    return np.asarray(middles, dtype=np.float64)

@@ -41,7 +41,8 @@ def sorted_records(records: list[Record], request: Request) -> list[Record]:
         _keep(store, request)
     for page, analysis in zip(store.pages, request.analyses, strict=True):
         walked = [shape for shape in store.walk(page["id"], children) if shape["id"] in store.records]
-        ink, items = {member.stroke.element: member for member in members(analysis)}, {}
+        ink = {member.stroke.element: member for member in members(analysis)}
+        items: dict[str, Item] = {}
         for shape in reversed(walked):
             inside = [items[child["id"]] for child in children[shape["id"]] if child["id"] in items]
             items[shape["id"]] = item = _item(store, shape, inside)

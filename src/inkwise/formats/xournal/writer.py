@@ -92,7 +92,8 @@ def _widths(stroke: Stroke, width: float) -> NDArray[np.float64]:
     """The pen's width, and then that of each step if the stroke has pressure."""
     if stroke.pressure is None or len(stroke.points) == 1 or not stroke.pressure[:-1].all():
         return np.array([width])
-    return np.append(1, stroke.pressure[:-1]) * (width / float(stroke.pressure[:-1].mean()))
+    full = width / float(stroke.pressure[:-1].mean())
+    return np.append(full, full * stroke.pressure[:-1])
 
 
 def _ink_elements(elements: list[Element], analysis: Analysis, keep: Kind | None) -> dict[Element, int]:
