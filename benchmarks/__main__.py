@@ -11,7 +11,18 @@ from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
 
-SECTIONS = ("live", "crowded", "pages", "growth", "commands", "files", "batch", "service", "edgel")
+SECTIONS = (
+    "live",
+    "crowded",
+    "pages",
+    "growth",
+    "commands",
+    "files",
+    "flattened",
+    "batch",
+    "service",
+    "edgel",
+)
 
 
 def run_section(name: str, arguments: argparse.Namespace) -> None:

@@ -1,8 +1,11 @@
 """Handwriting flattened into a PDF, in each app's manner: the time to read it, and what is lost."""
 
+import shutil
+import subprocess
 from collections import Counter
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, product
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,8 +15,9 @@ import inkwise
 from benchmarks import pdf_exports
 from benchmarks.harness import Bench, timed
 from inkwise.evaluation.measures import comparable_groups
-from inkwise.formats import NotInk, read_bytes
+from inkwise.formats import NotInk, markup, read_bytes
 from inkwise.formats.erasing import line
+from inkwise.formats.source import Source
 from inkwise.geometry.polylines import bounds, resample
 from inkwise.ink import Page
 
@@ -33,10 +37,37 @@ def run(bench: Bench) -> None:
             count = sum(len(page.strokes) for page in inkwise.read(path).pages)
             bench.report(f"{path.name}, for each 800 strokes", timed(inkwise.read, path) * 800 / count, "s")
 
+    notebooks = [path for path in sorted(bench.data.glob("files/xournal/*")) if "xournalpp" not in path.name]
+    for style, ending in product(("lined", "graph"), (".pdf", ".svg")) if shutil.which("xournalpp") else ():
+        chosen = notebooks[-1:] if bench.quick else notebooks
+        true, read, alike = np.array([round_trip(path, style, ending, bench.scratch) for path in chosen]).T
+        what = f"Xournal++ {ending} on {style} paper"
+        bench.report(f"{what}: worst error in strokes", 100 * np.abs(read / true - 1).max(), "%", "≤ 3")
+        bench.report(f"{what}: same kind", 100 * alike.sum() / true.sum(), "%", "≥ 99")
+
     pieces = bench.pages("strangers")[:: 80 if bench.quick else 1 if bench.full else 4]
     for manner, falls in losses(pieces, list(pdf_exports.MANNERS)).items():
         for measure, fall in falls.items():
             bench.report(f"{manner}: fall in {measure} on {len(pieces)} pieces", 100 * fall, "points")
+
+
+def round_trip(notes: Path, style: str, ending: str, scratch: Path) -> tuple[int, int, int]:
+    """Has Xournal++ export a first page on that paper. Counts its strokes, those read, and those alike."""
+    root = Source.open(notes).xml
+    for page in root.findall("page")[1:]:
+        root.remove(page)
+    background = root.find("page/background")
+    colour = background.get("color", "white")
+    background.attrib.clear()
+    background.attrib.update({"type": "solid", "color": colour, "style": style})
+    own, export = scratch / "notes.xopp", scratch / f"export{ending}"
+    own.write_bytes(markup.serialise(root))
+    option = "--create-pdf" if ending == ".pdf" else "--create-img"
+    subprocess.run(["xournalpp", own, f"{option}={export}"], check=True, capture_output=True)
+    (original,), (page,) = inkwise.read(own).pages, inkwise.read(export).pages
+    kinds = _for_true_strokes(original, page, inkwise.analyze(page).to_dict())["kinds"]
+    alike = sum(a == b for a, b in zip(inkwise.analyze(original).kinds, kinds, strict=True))
+    return len(original.strokes), len(page.strokes), alike
 
 
 def losses(pieces: list[Page], manners: list[str]) -> dict[str, dict[str, float]]:

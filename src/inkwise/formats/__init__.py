@@ -10,6 +10,7 @@ from inkwise.errors import InkError
 from inkwise.formats.faults import NotInk, place
 from inkwise.formats.source import GZIP, Source
 from inkwise.formats.table import ENDINGS, EXPORTERS, SHARED_ENDINGS, detect, read_pages
+from inkwise.formats.twins import is_export
 from inkwise.ink import Document
 
 __all__ = ["EXPORT_ENDINGS", "NotInk", "export", "is_notes_file", "read", "read_bytes"]
@@ -47,7 +48,7 @@ def is_notes_file(path: str | os.PathLike[str]) -> bool:
     # A reMarkable backup keeps a notebook's pages and background beside its index, which stands for them all.
     owner = path.parent if name.endswith((".rm", "-metadata.json")) else path.with_suffix("")
     is_part = not name.endswith(".content") and Path(f"{owner}.content").exists()
-    if is_side_file or is_part or name.endswith(_LEFTOVERS):
+    if is_side_file or is_part or name.endswith(_LEFTOVERS) or is_export(path):
         return False
     return name.endswith(ENDINGS + SHARED_ENDINGS) or _is_ink_by_content(path)
 
@@ -68,6 +69,10 @@ def _is_ink_by_content(path: Path) -> bool:
 
 def _may_start_ink(path: Path) -> bool:
     with path.open("rb") as file:
+        if file.peek(4).startswith(b"\x89PNG"):  # whose scene, if it has one, comes last
+            from inkwise.formats.excalidraw.embedded import text_chunk
+
+            return text_chunk(file) is not None
         head = (gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP) else file).read(_HEAD)
     try:
         with place(path.name):

@@ -79,7 +79,8 @@ def _picture(page: Page, group: Group[int]) -> render.Picture:
         return render.crop(strokes, plain=True, side=round(min(_LINE_HEIGHT * heights, _LONGEST_LINE)) + 32)
     insets = [inset for inset in page.insets if group.type == "figure" and _shows_in(inset, group.box)]
     box = union_box([group.box, *(inset.box for inset in insets if isinstance(inset, TypedText))])
-    return render.crop(strokes, box, insets=insets, paper=render.paper_of(page))
+    backdrop = page.backdrop if group.type == "figure" else None
+    return render.crop(strokes, box, insets=insets, paper=render.paper_of(page), backdrop=backdrop)
 
 
 def _shows_in(inset: TypedText | Picture, box: Box) -> bool:

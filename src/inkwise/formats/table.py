@@ -71,6 +71,25 @@ def _is_tldraw(source: Source) -> bool:
     return "tldrawFileFormatVersion" in source.keys or {"document", "fileHandle"} <= source.keys
 
 
+def _is_snapshot(source: Source) -> bool:
+    return bool(source.keys & {"tldraw", "snapshot", "document", "store"}) and b'"typeName"' in source.data
+
+
+def _is_obsidian_ink(source: Source) -> bool:
+    tags = ("ink-canvas", "tldraw", "inkdrawing")
+    return _root(source) == "svg" and any(
+        source.xml.find(f"{{*}}metadata/{{*}}{t}") is not None for t in tags
+    )
+
+
+def _has_scene(source: Source) -> bool:
+    return b"application/vnd.excalidraw+json" in source.data
+
+
+def _is_onenote_reply(source: Source) -> bool:
+    return bool(re.match(r"(?i)--\S+\s+content-", source.head)) and "application/inkml+xml" in source.text
+
+
 def _is_rnote(source: Source) -> bool:
     return {"version", "data"} <= source.keys and b'_snapshot"' in source.data
 
@@ -119,6 +138,25 @@ FORMATS = (
         (".inkml", ".xml"),
         ".inkml",
     ),
+    Format("onenote", "inkml.onenote", _is_onenote_reply, (".multipart",)),
+    Format(
+        "obsidian-ink",
+        "obsidian_ink.reader",
+        _is_obsidian_ink,
+        writer="obsidian_ink.writer",
+        rewrites=(".svg",),
+    ),
+    Format(
+        "excalidraw-svg",
+        "excalidraw.embedded",
+        lambda source: _root(source) == "svg" and _has_scene(source) and b"<!-- payload-start" in source.data,
+        rewrites=(".svg",),
+    ),
+    Format(
+        "excalidraw-png",
+        "excalidraw.embedded",
+        lambda source: source.data.startswith(b"\x89PNG") and _has_scene(source),
+    ),
     Format("svg-picture", "svg.carried", _is_our_picture),
     Format(
         "svg", "svg.reader", _is_svg, (), (".svg", ".svgz", ".html"), "svg.writer", (".svg", ".svgz"), ".svg"
@@ -130,6 +168,7 @@ FORMATS = (
         (),
         (".pptx",),
     ),
+    Format("word", "inkml.word", lambda source: "word/document.xml" in source.members, (), (".docx",)),
     Format(
         "remarkable", "remarkable.reader", _is_remarkable, (".rm", ".rmdoc", ".rmn"), (".content", ".zip")
     ),
@@ -143,6 +182,7 @@ FORMATS = (
         rewrites=(".excalidraw",),
     ),
     Format("tldraw", "tldraw.document", _is_tldraw, (".tldr",), writer="tldraw.writer", rewrites=(".tldr",)),
+    Format("tldraw-snapshot", "tldraw.snapshot", _is_snapshot, (".writing", ".drawing"), rewrites=(".json",)),
     Format("rnote", "rnote.reader", _is_rnote, (".rnote",), (), "rnote.writer", (".rnote",)),
     Format("pages", "pages", _is_pages, (), (".jsonl", ".jsonl.gz", ".ndjson", ".json"), exports=".jsonl"),
     Format("points_csv", "points_csv", _is_csv, (), (".csv", ".tsv")),

@@ -27,10 +27,12 @@ def crop(
     side: int | None = None,
     insets: Iterable[ink.TypedText | ink.Picture] = (),
     paper: str | None = None,
+    backdrop: ink.Backdrop | None = None,
 ) -> Picture:
     """The strokes in their own colours and widths or, if `plain`, black on white in an even pen.
 
     `box` (by default, the strokes') and `insets`, which lie under the ink, are in the page's units.
+    A `backdrop` is shown in place of the insets.
     Ink that would be lost in the `paper` is made darker or lighter.
     """
     if side:
@@ -41,6 +43,10 @@ def crop(
         most = 2.5 * least if plain else WIDEST_PEN / median(widths) if widths else 0
         frame = Frame.around(strokes, box, MARGIN, CROP_SIDE, least, most or math.inf)
     paper = WHITE if plain else paper or ink.background_for([checked(s.colour) or BLACK for s in strokes])
+    if backdrop:
+        x0, y0 = (start - frame.margin / frame.scale for start in frame.origin)
+        shown = (x0, y0, x0 + frame.size[0] / frame.scale, y0 + frame.size[1] / frame.scale)
+        insets = [backdrop.picture(shown, frame.scale)]
     items: list[Item] = [_in_pixels(inset, frame, paper) for inset in insets]
     colours = [BLACK if plain else visible(stroke.colour, paper) for stroke in strokes]
     for stroke, line, colour in zip(strokes, frame.lines(strokes), colours, strict=True):

@@ -9,9 +9,9 @@ import numpy as np
 from inkwise.formats.erasing import Eraser, erase
 from inkwise.formats.painted.lines import NO_COLOUR, SAME_COLOUR, WHITE, Mask, colour_name, contrast
 from inkwise.formats.painted.traces import Traces
+from inkwise.formats.showing import SEE_THROUGH
 from inkwise.ink import Box, Stroke
 
-SEE_THROUGH = 0.75  # highlighters are less opaque than this
 _DARK = 0x202020
 
 
@@ -28,7 +28,7 @@ class Ground:
         if sheet == NO_COLOUR:  # white, unless the ink is: a dark theme may leave its sheet out
             sheet = _DARK if (contrast(traces.lines.colour, WHITE) <= SAME_COLOUR).mean() > 0.5 else WHITE
         painted, is_broad = traces.painted, traces.is_solid | (traces.lines.width > side / 80)
-        is_patch = is_broad[traces.trace_of] & painted.is_filled & (painted.opacity >= SEE_THROUGH)
+        is_patch = is_broad[traces.trace_of] & painted.is_filled & (painted.opacity > SEE_THROUGH)
         is_patch &= contrast(painted.colour, sheet) > SAME_COLOUR
         return cls(sheet, side, [*pictures, *painted.boxes[is_patch].tolist()])
 
@@ -36,7 +36,7 @@ class Ground:
 def highlighter(traces: Traces, ground: Ground, is_ink: Mask | bool = True) -> Mask:
     """It is much wider than the page's pens, and see-through or of a light colour on light paper."""
     lines = traces.lines
-    is_clear = lines.opacity < SEE_THROUGH
+    is_clear = lines.opacity <= SEE_THROUGH
     is_pen = is_ink & ~is_clear & ~traces.is_solid & (contrast(lines.colour, ground.colour) > SAME_COLOUR)
     pen = float(np.median(lines.width[is_pen])) if is_pen.any() else 0
     is_wide = lines.width > (max(2.5 * pen, ground.side / 300) if pen else ground.side / 80)
@@ -62,7 +62,7 @@ def _lightness(colour: Any) -> Any:
 
 def white_out(traces: Traces, ground: Ground) -> Mask:
     lines = traces.lines
-    is_blank = (contrast(lines.colour, ground.colour) <= SAME_COLOUR) & (lines.opacity >= SEE_THROUGH)
+    is_blank = (contrast(lines.colour, ground.colour) <= SAME_COLOUR) & (lines.opacity > SEE_THROUGH)
     is_pen = ~is_blank & ~traces.is_solid
     is_narrow = lines.width < (2 * np.median(lines.width[is_pen]) if is_pen.any() else np.inf)
     if is_blank.any():

@@ -63,7 +63,10 @@ def _patterns(
             found[rows] = _is_even(lines.boxes[rows[is_long[rows]]])
         else:  # dots stand in rows and columns, as the steps of a pen do not
             columns, across = (len(np.unique(axis.round(1))) for axis in boxes[:, :2].T)
-            found[rows] = min(columns, across) >= _FEWEST_RULES and columns * across <= 2.5 * len(rows)
+            is_lattice = min(columns, across) >= _FEWEST_RULES and columns * across <= 2.5 * len(rows)
+            found[rows] = (
+                is_lattice and _is_even(boxes) and np.ptp(lines.lengths[rows]) <= 0.1 * lines.lengths[rows[0]]
+            )
     return found
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from inkwise.formats.painted.lines import Indices
 from inkwise.geometry.compiled import compiled
-from inkwise.geometry.polylines import as_path, offsets
+from inkwise.geometry.polylines import arc_lengths, as_path, offsets
 from inkwise.ink import Points
 
 _PEN = 5  # pixels
@@ -30,6 +30,9 @@ def strokes(rings: Sequence[Points], width: float) -> list[Points]:
     outline = as_path((points - corner) * scale + _MARGIN)
     _fill(outline, offsets([len(ring) for ring in rings]), picture)
     pixels = np.flatnonzero(picture)
+    thickness = 2 * len(pixels) / max(sum(arc_lengths(ring)[-1] for ring in rings) * scale, 1)
+    if thickness > 3 * _PEN:  # a twisted contour's area cancels out, and gives too small a width
+        return strokes(rings, thickness / scale)
     ring = np.array([-columns, 1 - columns, 1, columns + 1, columns, columns - 1, -1, -columns - 1])
     pixels = pixels[: _thin(picture.ravel(), pixels, ring, _REMOVABLE)]
     walked = np.empty(10 * len(pixels) + 1, np.int64)

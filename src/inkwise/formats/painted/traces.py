@@ -45,7 +45,9 @@ def trace(painted: Lines, page_side: float) -> Traces:
     host = _hosts(painted)
     rows = np.flatnonzero(host == np.arange(len(painted)))
     pieces, is_merged = _centre_lines(painted, rows, host)
-    is_linked, is_backwards = _links(pieces, is_merged)
+    is_abutting = _abutting(painted)[rows]
+    is_merged &= ~(is_abutting | np.roll(is_abutting, -1))
+    is_linked, is_backwards = _links(pieces, is_merged, is_abutting)
     firsts = np.flatnonzero(~is_linked)
     lines = _joined(pieces, is_linked, is_backwards)
     trace_of = np.empty(len(painted), np.int64)
@@ -136,7 +138,16 @@ def _centre_lines(painted: Lines, rows: Indices, host: Indices) -> tuple[Lines, 
     return replace(lines.redrawn(np.arange(len(lines)), points, counts), width=width), is_merged
 
 
-def _links(pieces: Lines, is_merged: Mask) -> tuple[Mask, Mask]:
+def _abutting(lines: Lines) -> Mask:
+    """Which rings start at a vertex of the one before, as the pieces of a stroke of js-draw do."""
+    is_next = np.append(False, (np.diff(lines.path) == 0) & lines.is_filled[1:])
+    if not is_next.any():
+        return is_next
+    is_shared = as_path(lines.points) == np.roll(lines.ends[:, 0], -1).repeat(lines.counts)
+    return is_next & np.roll(lines.total(is_shared) > 0, 1)
+
+
+def _links(pieces: Lines, is_merged: Mask, is_abutting: Mask) -> tuple[Mask, Mask]:
     """Which pieces continue the one before, and which run against their stroke."""
     before, after = slice(None, -1), slice(1, None)
     is_open = ~is_merged & ~pieces.is_shape
@@ -154,7 +165,7 @@ def _links(pieces: Lines, is_merged: Mask) -> tuple[Mask, Mask]:
     is_short = pieces.lengths < 4 * pieces.width
     is_chain = is_short[before] | is_short[after]
     is_chain |= is_stamp[before] & is_stamp[after] & (pieces.path[before] == pieces.path[after])
-    is_next_stamp = is_chain & (gaps.min(axis=(1, 2)) < 0.7 * width)
+    is_next_stamp = is_abutting[after] | (is_chain & (gaps.min(axis=(1, 2)) < 0.7 * width))
     is_linked = is_alike & np.where(pieces.is_filled[after], is_next_stamp, is_next_step)
     # A piece starts at the end that is nearer to the piece before, and further from the one after.
     middles = pieces.ends.mean(axis=1, keepdims=True)

@@ -1,0 +1,1 @@
+"""The Ink plugin of Obsidian."""
