@@ -45,7 +45,7 @@ class Export:
         from inkwise.formats.svg.carried import with_page
 
         if self.ending == ".html":
-            return {self.out: render.report.section(analysis, source.title).encode()}
+            return {self.out: render.report.section(analysis, source.name).encode()}
         name = self._name(source, analysis.page.number, source.notes.page_count == 1)
         picture = render.encode(render.picture_of(analysis), self.ending)
         return {name: with_page(picture, analysis.page) if self.ending == ".svg" else picture}

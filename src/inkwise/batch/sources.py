@@ -29,6 +29,11 @@ class Source:
     title: str | None = None  # of a notebook whose file is named by an id
     notes: ReadingNotes = field(default_factory=ReadingNotes, compare=False)
 
+    @property
+    def name(self) -> str:
+        """As a user is told it."""
+        return f"{self.title} ({self.path})" if self.title else str(self.path)
+
     def pages(self) -> Sequence[Page]:
         if self.part is not None:
             return self.part

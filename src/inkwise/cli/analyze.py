@@ -84,20 +84,20 @@ def analyze(
 
 
 def _analyse(source: "Source", cache: "Cache", as_json: bool, export: "Export | None") -> list[_Analysed]:
-    report = partial(_report, title=source.title, as_json=as_json)
+    report = partial(_report, source=source, as_json=as_json)
     if export and export.is_per_file:
         analyses = list(cache.analyses(source))
         return [_Analysed("".join(map(report, analyses)), export.of_file(source, analyses))]
     return [_Analysed(report(a), export.of_page(source, a) if export else {}) for a in cache.analyses(source)]
 
 
-def _report(analysis: "Analysis", title: str | None, as_json: bool) -> str:
-    from inkwise.render.summary import contents, place
+def _report(analysis: "Analysis", source: "Source", as_json: bool) -> str:
+    from inkwise.render.summary import contents
 
     result = analysis.to_dict()
     if as_json:
-        return f"{json.dumps(result | {'title': title} if title else result)}\n"
-    lines = [place(result["source"], result["page"], title), *(f"  {line}" for line in contents(result))]
+        return f"{json.dumps(result | {'title': source.title} if source.title else result)}\n"
+    lines = [f"{source.name}, page {analysis.page.number}", *(f"  {line}" for line in contents(result))]
     lines += (f"  | {line.text}" for line in analysis.lines if line.text)
     return "".join(f"{printable(line)}\n" for line in lines)
 
@@ -105,9 +105,7 @@ def _report(analysis: "Analysis", title: str | None, as_json: bool) -> str:
 def _printed(files: _Files, as_json: bool) -> Iterator[tuple["Source", list[_Analysed]]]:
     for source, parts in files:
         report = "".join(part.report for part in parts)
-        print(
-            report if report or as_json else f"{printable(str(source.path))}: no pages\n", end="", flush=True
-        )
+        print(report if report or as_json else f"{printable(source.name)}: no pages\n", end="", flush=True)
         yield source, parts
 
 

@@ -15,6 +15,7 @@ from inkwise.errors import InkError
 Value = TypeVar("Value")
 
 AHEAD = 32  # tasks a worker, so that the others stay busy while one has a long file
+FEW = 8  # tasks, which may all be cached or damaged, so the models are not loaded for them ahead of need
 
 
 class Reported(Generic[Value]):
@@ -88,7 +89,7 @@ def _on_workers(
     if jobs <= 1:
         yield from run(job, tasks)
     else:
-        with Pool(jobs) as pool:
+        with Pool(jobs, warm=len(tasks) > FEW) as pool:
             yield from run(partial(pool.call, job), tasks, pool.threads, AHEAD * jobs)
 
 

@@ -60,9 +60,10 @@ def overview(
     font = 10 if side else 13
     tags = place_tags(page.tags(), page.lines, frame.size, font, paper)
     items: list[Item] = [
+        Layer(page.boxes("figure"), "figures"),
         Layer(page.handwriting(), "handwriting"),
         Layer(page.drawing(), "drawing"),
-        *(Layer(page.boxes(name), f"{name}s") for name in (OUTLINES if outlines else ["figure"])),
+        *(Layer(page.boxes(name), f"{name}s") for name in OUTLINES if outlines and name != "figure"),
         Layer([*tags, *page.legend(frame.size[1] - 1.4 * font, font)], "names"),
     ]
     return Picture(frame, items, paper)

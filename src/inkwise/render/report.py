@@ -10,7 +10,7 @@ from inkwise.formats.output import PICTURE_MARK
 from inkwise.ink import TypedText
 from inkwise.render.colours import paper_of
 from inkwise.render.overview import OBJECT_COLOURS, OUTLINES, TEXT_COLOUR, overview
-from inkwise.render.summary import contents, place
+from inkwise.render.summary import contents
 from inkwise.render.svg import encode_svg, escape
 
 _LAYERS = {"handwriting": TEXT_COLOUR, "drawing": OBJECT_COLOURS[0], "names": OBJECT_COLOURS[1]}
@@ -69,10 +69,11 @@ def to_html(analyses: Iterable[Analysis]) -> str:
     return HEAD + "".join(map(section, analyses)) + TAIL
 
 
-def section(analysis: Analysis, title: str | None = None) -> str:
+def section(analysis: Analysis, name: str | None = None) -> str:
     """One page of the report, to go between HEAD and TAIL."""
     page, result = analysis.page, analysis.to_dict()
-    heading = escape(place(page.source, page.number, title))
+    name = name or page.source
+    heading = escape(f"{name}, page {page.number}" if name else f"Page {page.number}")
     summary = "<br>".join(map(escape, contents(result)))
     texts = [line.text for line in analysis.lines if line.text]
     texts += [inset.text for inset in page.insets if isinstance(inset, TypedText)]

@@ -35,12 +35,6 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def place(source: str | None, page: int, title: str | None = None) -> str:
-    """Where something is, as in "week1.xopp, page 3"."""
-    name = f"{title} ({source})" if title else source
-    return f"{name}, page {page}" if name else f"Page {page}"
-
-
 def figure_name(figure: Fields) -> str:
     name: str = figure.get("name") or "figure"
     return f"{name} of {figure['rows']} by {figure['columns']}" if figure.get("rows") else name
