@@ -23,10 +23,10 @@ $(BIN)/python:
 # Dependency groups need pip 25.1.
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(PIP) "pip>=25.1"
-	$(PIP) --editable ".[remarkable]"
+	$(PIP) --editable ".[read,remarkable]"
 	@touch $@
 
 # The project is named again so that a group cannot move a library past what the project allows.
 .venv/installed-%: .venv/installed
-	$(PIP) --editable ".[remarkable]" --group $*
+	$(PIP) --editable ".[read,remarkable]" --group $*
 	@touch $@

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from inkwise.analysis import Analysis, Change, Group
     from inkwise.analyzer import Analyzer, analyze
-    from inkwise.errors import InkError
+    from inkwise.errors import InkError, NoReader
     from inkwise.formats import read
     from inkwise.ink import Correction, Document, Page, Stroke
     from inkwise.stages.objects.shapes import Shape, fit_shape
@@ -19,6 +19,7 @@ __all__ = [
     "Document",
     "Group",
     "InkError",
+    "NoReader",
     "Page",
     "Shape",
     "Stroke",
@@ -29,7 +30,7 @@ __all__ = [
 
 # Names load on first use, so that `inkwise --help` does not wait for NumPy.
 _MODULES = {
-    "errors": ("InkError",),
+    "errors": ("InkError", "NoReader"),
     "ink": ("Document", "Page", "Stroke"),
     "analysis": ("Analysis", "Change", "Group"),
     "formats": ("read",),

@@ -24,7 +24,7 @@ from inkwise.engine.results import analysis_of, children, in_order
 from inkwise.engine.state import decode_state, encode_state
 from inkwise.errors import InkError
 from inkwise.ink import MAX_PAGE_STROKES, Kind, Page, Stroke, StrokeLike, as_stroke
-from inkwise.settings import DEFAULTS, FOLDERS, Settings
+from inkwise.settings import DEFAULTS, FOLDERS, UNSAVED, Settings
 from inkwise.store.corrections import by_size, fields_after_cut
 from inkwise.store.layers import Found
 from inkwise.store.page import Edit
@@ -35,7 +35,8 @@ Tie: TypeAlias = tuple[GroupType, Iterable[str], Mapping[str, Any] | str | None]
 def analyze(page: Page | Iterable[StrokeLike], **settings: Unpack[Settings]) -> Analysis:
     """Analyses a page, or strokes of (x, y) or (x, y, t) rows. An InkError names any bad stroke.
 
-    It honours the page's `corrections`, and never looks at its labels.
+    It honours the page's `corrections`, and never looks at its labels. With `read`, lines and words get
+    their text, and NoReader says why if there is no model to read with.
     """
     if not isinstance(page, Page):
         page = Page([as_stroke(stroke, index) for index, stroke in enumerate(page)])
@@ -43,6 +44,8 @@ def analyze(page: Page | Iterable[StrokeLike], **settings: Unpack[Settings]) -> 
     pipeline = Pipeline(settings, corrections_from(page.corrections, len(page.strokes)), once=True)
     pipeline.page.insets = page.insets
     pipeline.update(Edit(dict(enumerate(page.strokes))))
+    if settings.get("read"):
+        pipeline.run(lambda page, edit: pipeline.text.read())
     return analysis_of(page, pipeline.page)
 
 
@@ -194,6 +197,22 @@ class Analyzer:
             self._live = live.compacted()
         return change
 
+    # Reading
+
+    @property
+    def unread(self) -> int:
+        """How many lines `read` has yet to do."""
+        return len(self._live.text.unread())
+
+    def read(self, lines: int | None = None) -> Change:
+        """Gives their text to the lines that are new or changed: all, or so many of the latest.
+
+        Raises NoReader, and changes nothing, if there is no model to read with.
+        """
+        if lines is not None and not (isinstance(lines, int) and lines >= 0):
+            raise InkError(f"the number of lines to read must be 0 or more, not {lines!r}")
+        return self._live.read(lines)
+
     # Corrections
 
     def pin(self, id: str, kind: Kind | None) -> Change:
@@ -279,7 +298,7 @@ class Analyzer:
 
 def _plain(settings: Mapping[str, Any]) -> dict[str, Any]:
     """Every setting, as JSON has it."""
-    given = {name: value for name, value in settings.items() if value}
+    given = {name: value for name, value in settings.items() if value and name not in UNSAVED}
     if "options" in given:
         given["options"] = {k: v if isinstance(v, str) else float(v) for k, v in given["options"].items()}
     return {k: os.fspath(v) if isinstance(v, os.PathLike) else v for k, v in (dict(DEFAULTS) | given).items()}

@@ -15,11 +15,15 @@ class Settings(TypedDict, total=False):
     options: Mapping[str, float | str] | None  # parameters of a paper's method
     index: str | os.PathLike[str] | None  # an edgel index to name objects from
     weights: str | os.PathLike[str] | None  # a folder that `inkwise train` wrote
+    read: bool  # whether `analyze` also reads the handwriting; a live page reads when it is asked to
+    language: str | None  # of the handwriting, such as "de"; found from each page if not given
+    reader: str | os.PathLike[str] | None  # the model that reads: a file, a folder or a name on the hub
 
 
 # What a saved page records even where it was not given, so that `restore` sees when one is changed.
 DEFAULTS = Settings(method="default", only=None, options=None, index=None, weights=None)
 FOLDERS = ("index", "weights")  # the settings that are paths on this machine
+UNSAVED = ("read", "reader")  # opening a saved page must never fetch or load a model that it names
 
 
 def check_settings(settings: Settings) -> None:

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from inkwise.analysis import Analysis
-from inkwise.batch.sources import Source
-from inkwise.formats import export
+from inkwise.batch.sources import LONGEST_NAME, Source, shortened
+from inkwise.formats import TEXT_EXPORTERS, export
 
-PER_PAGE, PER_FILE, JOINED = (".svg", ".png"), (".inkml", ".xopp"), (".html", ".jsonl")
+PER_PAGE, PER_FILE, JOINED = (".svg", ".png"), (".inkml", ".xopp", *TEXT_EXPORTERS), (".html", ".jsonl")
 ENDINGS = PER_PAGE + JOINED + PER_FILE
+PICTURES = "-ink"  # ends the name of the folder that holds a Markdown file's pictures
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,10 @@ class Export:
     def is_per_file(self) -> bool:
         return self.ending in PER_FILE
 
+    @property
+    def needs_text(self) -> bool:
+        return self.ending in TEXT_EXPORTERS
+
     def of_page(self, source: Source, analysis: Analysis) -> dict[Path, bytes]:
         """A page's own file, or its piece of the joined one."""
         if self.ending == ".jsonl":
@@ -51,7 +56,13 @@ class Export:
         return {name: with_page(picture, analysis.page) if self.ending == ".svg" else picture}
 
     def of_file(self, source: Source, analyses: Sequence[Analysis]) -> dict[Path, bytes]:
-        return {self._name(source): export(analyses, self.ending)}
+        name = self._name(source)
+        if self.ending != ".md":
+            return {name: export(analyses, self.ending)}
+        from inkwise.formats.markdown import to_markdown
+
+        notes = to_markdown(analyses, shortened(name.stem, LONGEST_NAME - len(PICTURES)) + PICTURES)
+        return {name.parent / path: svg for path, svg in notes.pictures.items()} | {name: notes.text.encode()}
 
     def joined(self, pieces: Iterable[bytes]) -> Iterator[bytes]:
         from inkwise.render import report
@@ -70,7 +81,10 @@ class Export:
 
     def _name(self, source: Source, page: int | None = None, is_alone: bool = True) -> Path:
         is_single = self.is_of_one_file and is_alone
-        return self.out if is_single else self.folder / source.output_name(page, self.out.suffix)
+        ending = self.out.suffix
+        if self.ending == ".md" and source.path.suffix.lower() == ".excalidraw":
+            ending = f"-notes{ending}"  # Obsidian takes a.excalidraw.md for a drawing
+        return self.out if is_single else self.folder / source.output_name(page, ending)
 
 
 def _holds_only_copies(file: Path, sources: Sequence[Source]) -> bool:

@@ -43,8 +43,8 @@ def analyze(
             "--out",
             "-o",
             metavar="OUT",
-            help="Write .svg, .png, .html, .jsonl, .inkml or .xopp. Several pictures, or several "
-            ".inkml or .xopp files, go into a folder named as OUT without its ending.",
+            help="Write .svg, .png, .html, .jsonl, .inkml or .xopp, or .md, .txt or .pdf, which "
+            "imply --read. Several files go into a folder named as OUT without its ending.",
         ),
     ] = None,
     force: options.Force = False,
@@ -67,6 +67,8 @@ def analyze(
     outputs = Outputs((source.path for source in sources), force)
     if out:
         outputs.check(out)
+    if settings.keys() & {"language", "reader"} or (export and export.needs_text):
+        settings = options.with_reading(settings)
     cache = Cache(settings, not no_cache)
     job = partial(_analyse, cache=cache, as_json=as_json, export=export)
     files = each_file(job, sources, jobs, None if export and export.is_per_file else operator.iadd)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-@options.with_settings(without=["only"])
+@options.with_settings(without=["only", "read"])
 def draw(
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="A notes file to start with.")] = None,
     port: Annotated[

@@ -34,6 +34,21 @@ Index = Annotated[Path | None, typer.Option("--index", metavar="DIR", help="Name
 Weights = Annotated[
     Path | None, typer.Option("--weights", metavar="DIR", help="Use weights that `inkwise train` wrote.")
 ]
+Read = Annotated[bool, typer.Option("--read", help="Read the handwriting too.")]
+Language = Annotated[
+    str | None,
+    typer.Option(
+        "--language", metavar="L", help="Of the handwriting, such as de. [default: found on each page]"
+    ),
+]
+Reader = Annotated[
+    str | None,
+    typer.Option(
+        "--reader",
+        metavar="R",
+        help="The model that reads: a file, a folder or a hub name. [env: INKWISE_READER]",
+    ),
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace output that exists.")]
 Jobs = Annotated[
     int | None,
@@ -48,6 +63,9 @@ def settings(
     option: Options = None,
     index: Index = None,
     weights: Weights = None,
+    read: Read = False,
+    language: Language = None,
+    reader: Reader = None,
 ) -> "Settings":
     """The options as `analyze` takes them. Bad ones raise InkError now, rather than once a file."""
     from inkwise.settings import Settings, check_settings
@@ -58,9 +76,25 @@ def settings(
     if only:
         chosen["only"] = "text" if only == KindChoice.text else "drawing"
     check_settings(chosen)
+    if language:
+        from inkwise.stages.reading.languages import checked_language
+
+        chosen["language"] = checked_language(language)
+    if reader:
+        chosen["reader"] = reader
+    if read:
+        chosen = with_reading(chosen)
     if method != "default" or index or weights:
         inkwise.Analyzer(**chosen)
     return chosen
+
+
+def with_reading(settings: "Settings") -> "Settings":
+    """The settings with `read`. The model is fetched now, so that a fault is told only once."""
+    from inkwise.stages.reading.models import fetch
+
+    fetch(settings.get("reader"))
+    return {**settings, "read": True}
 
 
 def with_settings(*, without: Collection[str] = ()) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -13,7 +13,6 @@ from inkwise.engine.results import in_order, published
 from inkwise.engine.state import SavedState, SavedStroke
 from inkwise.ink import Stroke
 from inkwise.settings import Settings
-from inkwise.stages.protocols import Stage
 from inkwise.store.corrections import Corrections
 from inkwise.store.layers import Found, Link, mapped_links
 from inkwise.store.page import Edit
@@ -25,7 +24,7 @@ class LivePage:
     def __init__(self, settings: Settings, corrections: Corrections | None = None) -> None:
         self.settings = settings
         self._pipeline = Pipeline(settings, corrections or Corrections())
-        self.page = self._pipeline.page
+        self.page, self.text = self._pipeline.page, self._pipeline.text
         self.stroke_ids, self.group_ids = StrokeIds(), GroupIds(self.page.layers)
         self._history = History()
 
@@ -65,9 +64,8 @@ class LivePage:
         news = sorted(page.strokes.keys() & {*edit.verdicts_before, *edit.corrected})
         return self._change(news, groups, new_keys, erased.values(), gone)
 
-    def run(self, stage: Stage) -> Change:
-        """The change that a slow stage makes."""
-        self._pipeline.run(stage)
+    def read(self, limit: int | None) -> Change:
+        self._pipeline.run(lambda page, edit: self.text.read(limit))
         groups, gone = self.group_ids.record({})
         self._history.record(self.page, Edit(), {}, self.group_ids.lost)
         return self._change((), groups, removed_groups=gone)

@@ -16,6 +16,7 @@ from inkwise.stages.objects.objects import Objects
 from inkwise.stages.objects.own_names import OwnNames
 from inkwise.stages.objects.segmenter import NetworkSegmenter
 from inkwise.stages.protocols import KnowledgeBase, Segmenter, Separator, Stage
+from inkwise.stages.reading.stage import Text
 from inkwise.stages.text.blocks import update_blocks
 from inkwise.stages.text.lines import update_lines, update_words
 from inkwise.store.corrections import Corrections
@@ -64,7 +65,8 @@ class Pipeline:
         check_settings(settings)
         graph = NeighbourGraph(Outlines(), once)
         self.page = PageState(GraphNetwork("strokes", graph, settings.get("weights")), corrections)
-        self._stages = _stages(self.page, settings)
+        self.text = Text(self.page, settings.get("reader"), settings.get("language"))
+        self._stages = [*_stages(self.page, settings), self.text]
 
     def update(self, edit: Edit, verdicts: Mapping[int, Verdict] | None = None) -> None:
         """Runs every stage. With `verdicts`, the edit changes those kinds and no others."""

@@ -14,7 +14,7 @@ from inkwise.analysis import GROUP_TYPES, JSON_NAMES, Group, GroupType
 from inkwise.engine.ids import number_in
 from inkwise.errors import InkError, check_version
 from inkwise.ink import Correction, Kind, Stroke
-from inkwise.settings import Settings
+from inkwise.settings import UNSAVED, Settings
 from inkwise.store.layers import mapped_links
 
 STATE_VERSION = 2
@@ -81,7 +81,7 @@ def decode_state(saved: bytes | str) -> SavedState:
         raise InkError(f"not a saved analyzer: {error}") from None
     if not is_whole:
         raise InkError("not a saved analyzer: its groups and corrections do not match its strokes")
-    if unknown := state.settings.keys() - Settings.__annotations__.keys():
+    if unknown := state.settings.keys() - (Settings.__annotations__.keys() - UNSAVED):
         raise InkError(f"not a saved analyzer: unknown setting {min(unknown)!r}")
     return state
 

@@ -3,6 +3,7 @@
 import gzip
 import os
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from inkwise.analysis import Analysis
@@ -13,9 +14,10 @@ from inkwise.formats.table import ENDINGS, EXPORTERS, SHARED_ENDINGS, detect, re
 from inkwise.formats.twins import is_export
 from inkwise.ink import Document
 
-__all__ = ["EXPORT_ENDINGS", "NotInk", "export", "is_notes_file", "read", "read_bytes"]
+__all__ = ["EXPORT_ENDINGS", "TEXT_EXPORTERS", "NotInk", "export", "is_notes_file", "read", "read_bytes"]
 
 EXPORT_ENDINGS = tuple(EXPORTERS)
+TEXT_EXPORTERS = {".md": "markdown", ".txt": "plain_text", ".pdf": "searchable"}  # for pages that were read
 
 _HEAD = 4096  # bytes that are enough to rule most other files out
 _LEFTOVERS = ("~", ".bak", ".old", ".orig", ".tmp", ".part", ".crdownload")
@@ -34,9 +36,12 @@ def read_bytes(data: bytes, name: str) -> Document:
 
 
 def export(analyses: Sequence[Analysis], suffix: str) -> bytes:
-    """A new file of the analysed ink, in the format that `suffix`, one of EXPORT_ENDINGS, names."""
+    """A new file of the analysed ink, in the format that `suffix` names. Text needs pages that were read."""
+    if module := TEXT_EXPORTERS.get(suffix.lower()):
+        return bytes(import_module(f"inkwise.formats.{module}").export(analyses))
     if suffix.lower() not in EXPORTERS:
-        raise InkError(f"cannot export as {suffix!r}; the choices are {', '.join(EXPORT_ENDINGS)}")
+        choices = ", ".join((*EXPORT_ENDINGS, *TEXT_EXPORTERS))
+        raise InkError(f"cannot export as {suffix!r}; the choices are {choices}")
     return bytes(EXPORTERS[suffix.lower()].writing.export(analyses))
 
 

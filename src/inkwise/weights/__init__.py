@@ -17,14 +17,19 @@ SHIPPED = Path(__file__).parent
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 
+def runtime() -> Any:
+    """ONNX Runtime, with its reporting switched off."""
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()  # its Windows builds ignore the variable
+    return onnxruntime
+
+
 class Model:
     """One ONNX file, run on one core. `facts` holds the labels and thresholds stored inside it."""
 
     def __init__(self, path: Path) -> None:
-        import onnxruntime
-
-        self.path = path
-        onnxruntime.disable_telemetry_events()  # its Windows builds ignore the variable
+        self.path, onnxruntime = path, runtime()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         try:
