@@ -1,7 +1,8 @@
 """The one table of formats. A format is told by its content, and its module loads on first use.
 
 A reading module has `read(source)`, which yields pages. A writing module has `rewrite(source, request)`,
-which gives the user's file back with its ink sorted, or `export(analyses)`, which makes a new file.
+which gives the user's file back with its ink sorted, or `export(analyses)`, which makes a new file. A
+tidying module has `tidy(source, job)`, which gives the file back with clean shapes.
 """
 
 import re
@@ -28,6 +29,7 @@ class Format:
     writer: str | None = None  # if that is another module
     rewrites: tuple[str, ...] = ()  # the endings that a file written back may have
     exports: str | None = None  # the ending that asks for an export
+    tidier: str | None = None  # the module
 
     @property
     def reading(self) -> ModuleType:
@@ -36,6 +38,10 @@ class Format:
     @property
     def writing(self) -> ModuleType:
         return import_module(f"inkwise.formats.{self.writer or self.reader}")
+
+    @property
+    def tidying(self) -> ModuleType:
+        return import_module(f"inkwise.formats.{self.tidier}")
 
 
 def _root(source: Source) -> str | None:
@@ -127,6 +133,7 @@ FORMATS = (
         "xournal.writer",
         (".xopp", ".xoj"),
         ".xopp",
+        tidier="xournal.tidying",
     ),
     Format(
         "inkml",
@@ -137,6 +144,7 @@ FORMATS = (
         "inkml.writer",
         (".inkml", ".xml"),
         ".inkml",
+        tidier="inkml.tidying",
     ),
     Format("onenote", "inkml.onenote", _is_onenote_reply, (".multipart",)),
     Format(
@@ -145,6 +153,7 @@ FORMATS = (
         _is_obsidian_ink,
         writer="obsidian_ink.writer",
         rewrites=(".svg",),
+        tidier="obsidian_ink.tidying",
     ),
     Format(
         "excalidraw-svg",
@@ -159,7 +168,15 @@ FORMATS = (
     ),
     Format("svg-picture", "svg.carried", _is_our_picture),
     Format(
-        "svg", "svg.reader", _is_svg, (), (".svg", ".svgz", ".html"), "svg.writer", (".svg", ".svgz"), ".svg"
+        "svg",
+        "svg.reader",
+        _is_svg,
+        (),
+        (".svg", ".svgz", ".html"),
+        "svg.writer",
+        (".svg", ".svgz"),
+        ".svg",
+        tidier="svg.tidying",
     ),
     Format(
         "powerpoint",
@@ -180,10 +197,35 @@ FORMATS = (
         (".excalidraw", ".excalidraw.md"),
         writer="excalidraw.writer",
         rewrites=(".excalidraw",),
+        tidier="excalidraw.tidying",
     ),
-    Format("tldraw", "tldraw.document", _is_tldraw, (".tldr",), writer="tldraw.writer", rewrites=(".tldr",)),
-    Format("tldraw-snapshot", "tldraw.snapshot", _is_snapshot, (".writing", ".drawing"), rewrites=(".json",)),
-    Format("rnote", "rnote.reader", _is_rnote, (".rnote",), (), "rnote.writer", (".rnote",)),
+    Format(
+        "tldraw",
+        "tldraw.document",
+        _is_tldraw,
+        (".tldr",),
+        writer="tldraw.writer",
+        rewrites=(".tldr",),
+        tidier="tldraw.tidying",
+    ),
+    Format(
+        "tldraw-snapshot",
+        "tldraw.snapshot",
+        _is_snapshot,
+        (".writing", ".drawing"),
+        rewrites=(".json",),
+        tidier="tldraw.tidying",
+    ),
+    Format(
+        "rnote",
+        "rnote.reader",
+        _is_rnote,
+        (".rnote",),
+        (),
+        "rnote.writer",
+        (".rnote",),
+        tidier="rnote.tidying",
+    ),
     Format("pages", "pages", _is_pages, (), (".jsonl", ".jsonl.gz", ".ndjson", ".json"), exports=".jsonl"),
     Format("points_csv", "points_csv", _is_csv, (), (".csv", ".tsv")),
 )

@@ -45,7 +45,7 @@ class _Channel:
 
 
 @dataclass(frozen=True, eq=False)
-class _Context:
+class Context:
     channels: dict[str, _Channel] = field(default_factory=lambda: {"X": _Channel(0), "Y": _Channel(1)})
     width: float | None = None
     colour: str | None = None
@@ -56,17 +56,17 @@ class _Context:
     start: float = 0  # milliseconds
 
 
-class _Contexts:
+class Contexts:
     """Works out the format, brush and clock of each trace, whether named by reference or set in passing."""
 
     def __init__(self, root: Element) -> None:
         self._by_id = {name: e for e in root.iter("{*}*") if (name := e.get(XML_ID) or e.get("id"))}
-        self._known: dict[tuple[_Context, Element], _Context] = {}
+        self._known: dict[tuple[Context, Element], Context] = {}
         formats = list(root.iter("{*}traceFormat"))
         # Research sets declare their one format anywhere, and never refer to it.
-        self.default = _Context(_channels(formats[0])) if len(formats) == 1 else _Context()
+        self.default = Context(_channels(formats[0])) if len(formats) == 1 else Context()
 
-    def traces(self, parent: Element, context: _Context) -> Iterator[tuple[Element, _Context]]:
+    def traces(self, parent: Element, context: Context) -> Iterator[tuple[Element, Context]]:
         for child in parent:
             match markup.local_name(child):
                 case "trace":
@@ -76,7 +76,7 @@ class _Contexts:
                 case "context" | "traceFormat" if markup.local_name(parent) != "definitions":
                     context = self._apply(child, context)
 
-    def _referred(self, element: Element, context: _Context) -> _Context:
+    def _referred(self, element: Element, context: Context) -> Context:
         for name in (
             "contextRef",
             "inkSourceRef",
@@ -89,14 +89,14 @@ class _Contexts:
                 context = self._apply(target, context)
         return context
 
-    def _apply(self, element: Element, context: _Context) -> _Context:
+    def _apply(self, element: Element, context: Context) -> Context:
         key = context, element
         if key not in self._known:
             self._known[key] = context  # ends a circle of references
             self._known[key] = self._changed(element, self._referred(element, context))
         return self._known[key]
 
-    def _changed(self, element: Element, context: _Context) -> _Context:
+    def _changed(self, element: Element, context: Context) -> Context:
         match markup.local_name(element):
             case "context" | "inkSource":
                 for child in element:
@@ -139,7 +139,7 @@ def traces(root: Element, source: Source, where: str = "") -> Iterator[Trace]:
     """The ink that shows, in document order: in points (1/72 inch) if the file gives a physical unit."""
     indices = {trace: index for index, trace in enumerate(root.iter("{*}trace"))}
     check_limit(len(indices), MAX_STROKES, "strokes a file")
-    contexts, found = _Contexts(root), []
+    contexts, found = Contexts(root), []
     for element, context in contexts.traces(root, contexts.default):
         with source.tolerating(
             "trace", name := f"{where}line {element.sourceline}: trace {indices[element]}"
@@ -157,7 +157,7 @@ def traces(root: Element, source: Source, where: str = "") -> Iterator[Trace]:
     return iter(found)
 
 
-def _stroke(rows: Points, context: _Context, start: float, index: int) -> Stroke:
+def _stroke(rows: Points, context: Context, start: float, index: int) -> Stroke:
     values = {n: rows[:, c.column] * c.scale for n, c in context.channels.items() if c.column < rows.shape[1]}
     points = np.column_stack((values["X"], values["Y"]))
     points = points if context.matrix is None else plane.apply(context.matrix, points)
@@ -186,7 +186,7 @@ def _channels(trace_format: Element) -> dict[str, _Channel]:
     return channels
 
 
-def _with_brush(brush: Element, context: _Context) -> _Context:
+def _with_brush(brush: Element, context: Context) -> Context:
     properties = {p.get("name"): p for p in brush.iterfind("{*}brushProperty")}
     value = {name: p.get("value", "") for name, p in properties.items()}
     if "brushRef" not in brush.attrib:

@@ -24,7 +24,7 @@ def rewrite(source: Source, request: Request) -> bytes:
         # Pen strokes that do not show go too, since they may be of the other kind.
         is_ink = index in kinds or ("brushstroke" in (slot["value"] or ()) and index not in canvas.not_pen)
         if is_ink and kinds.get(index) != request.keep:
-            _empty(store, index)
+            empty_slot(store, index)
     chrono = {n: slot["value"] for n, slot in enumerate(store["chrono_components"]) if slot["value"]}
     stacks = defaultdict(list)
     for index, entry in chrono.items():
@@ -43,7 +43,7 @@ def rewrite(source: Source, request: Request) -> bytes:
     return encode_json(source.json)
 
 
-def _empty(store: Any, index: int) -> None:
+def empty_slot(store: Any, index: int) -> None:
     """Slots keep their places, and an empty one must have an even version."""
     for name, slots in store.items():
         if name.endswith("_components") and index < len(slots):

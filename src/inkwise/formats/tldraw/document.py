@@ -111,7 +111,7 @@ def pages_of(source: Source, records: list[Record]) -> Iterator[Page]:
             with source.tolerating("shape", name := shape["id"]):
                 opacities[name] = opacities.get(shape["parentId"], 1) * float(shape.get("opacity", 1))
                 paints += (Paint(stroke, opacities[name]) for stroke in _strokes(source, store, shape))
-                insets += _insets(store, shape)
+                insets += insets_of(store, shape)
                 noted = (shape.get("meta") or {}).get(MARK)
                 ranks[name] = noted.get("rank") if isinstance(noted, dict) else None
         yield Page(source.tally(in_drawing_order(shown(paints, None).ink, ranks)), insets=insets)
@@ -140,7 +140,7 @@ def _strokes(source: Source, store: Store, shape: Record) -> Iterator[Stroke]:
         yield Stroke(store.points(shape), None, None, width_of(props), colour_of(props), True, name)
 
 
-def _insets(store: Store, shape: Record) -> Iterable[TypedText | Picture]:
+def insets_of(store: Store, shape: Record) -> Iterable[TypedText | Picture]:
     props = shape["props"]
     if shape["type"] == "image":
         url = store.records.get(props.get("assetId"), {}).get("props", {}).get("src")

@@ -29,7 +29,7 @@ def records(saved: Any) -> list[Record]:
 def sorted_snapshot(saved: Any, request: Request) -> Any:
     """A copy with its ink in groups."""
     store = {record["id"]: record for record in writer.sorted_records(records(saved), request)}
-    copy = _with_store(saved, store)
+    copy = with_store(saved, store)
     # Obsidian Ink's picture of the ink, and what it has read in it.
     if request.keep and copy.pop("previewUri", None):
         copy["meta"] = copy.get("meta", {}) | {"previewIsOutdated": True}
@@ -38,6 +38,6 @@ def sorted_snapshot(saved: Any, request: Request) -> Any:
     return copy
 
 
-def _with_store(saved: Any, store: dict[str, Record]) -> Any:
+def with_store(saved: Any, store: dict[str, Record]) -> Any:
     name = next((name for name in _WRAPPERS if name in saved), None)
-    return store if name is None else saved | {name: _with_store(saved[name], store)}
+    return store if name is None else saved | {name: with_store(saved[name], store)}

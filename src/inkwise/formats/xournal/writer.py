@@ -52,14 +52,20 @@ def rewrite(source: Source, request: Request) -> bytes:
         _sort(page, ink, analysis.kinds)
     for preview in root.findall("preview") if request.keep else ():
         markup.remove(preview)
-    if source.path and request.folder:
-        _repoint_backgrounds(root, source.path.parent, request.folder)
+    return saved(source, request.folder, has_thumbnails=not request.keep)
+
+
+def saved(source: Source, folder: Path | None, has_thumbnails: bool = True) -> bytes:
+    """The file with what has been changed in its tree, to be written in `folder`."""
+    root = source.parsed(xournal.root_of)
+    if source.path and folder:
+        _repoint_backgrounds(root, source.path.parent, folder)
     if not source.members:
         return markup.serialise(root)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         for name, entry in source.members.items():
-            if not (request.keep and name.startswith("thumbnails/")):
+            if has_thumbnails or not name.startswith("thumbnails/"):
                 data = markup.serialise(root) if name == xournal.CONTENT else source.member(name)
                 archive.writestr(zipfile.ZipInfo(name, entry.date_time), data, entry.compress_type)
     return file.getvalue()
