@@ -22,7 +22,7 @@ with ProcessPoolExecutor(int(sys.argv[2])) as pool:
 
 def run(bench: Bench) -> None:
     def analyze(path: object, jobs: int = 1) -> Usage:
-        return bench.command("analyze", path, "--json", "--jobs", jobs)
+        return bench.command("analyze", path, "--json", "--jobs", jobs, "--no-cache")  # the files are copies
 
     copies = 2 if bench.quick else 200 if bench.full else 60
     halves = [bench.scratch / name for name in "ab"]

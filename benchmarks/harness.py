@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -73,8 +74,10 @@ class Bench:
         return list(islice(tiled, strokes))
 
     def command(self, *arguments: object, environment: Mapping[str, str] | None = None) -> Usage:
-        """Runs `inkwise ARGUMENTS` from start to exit."""
-        return self.python("-m", "inkwise", *arguments, environment=environment)
+        """Runs `inkwise ARGUMENTS` from start to exit, with an empty cache unless it is given one."""
+        with TemporaryDirectory() as empty:
+            environment = {"INKWISE_CACHE": empty, **(environment or {})}
+            return self.python("-m", "inkwise", *arguments, environment=environment)
 
     def python(self, *arguments: object, environment: Mapping[str, str] | None = None) -> Usage:
         line = [sys.executable, "-Sc", _LAUNCHER, sys.executable, *map(str, arguments)]

@@ -83,7 +83,7 @@ def test_a_bad_file_is_reported_and_the_rest_go_on(command, archive, jobs):
     assert done.returncode == 1
     assert done.stderr.startswith("inkwise: notes/b.xopp: ")
     assert "1 of 3 files failed" in done.stderr
-    assert Path("report.html").read_text().count("<section>") == 2
+    assert Path("report.html").read_text().count("<section") == 2
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,16 @@ def test_a_used_folder_is_brought_up_to_date(command, write_pages, monkeypatch):
     assert Path("out/a.jsonl-p1-line001.svg").read_text() != before
 
 
+def test_a_file_that_has_lost_its_ink_loses_its_pictures_but_a_damaged_one_keeps_them(command, write_pages):
+    for name in ("a.json", "b.jsonl", "c.jsonl"):
+        write_pages(f"in/{name}", page())
+    command("extract", "in", *OPTIONS)
+    Path("in/a.json").write_text("{}")
+    Path("in/b.jsonl").write_text('{"strokes": [')
+    assert command("extract", "in", *OPTIONS).returncode == 1
+    assert listed() == written() == ["b.jsonl-p1-line001.svg", "c.jsonl-p1-line001.svg"]
+
+
 @pytest.mark.parametrize("name", ["index.json", "a.jsonl-p1-line001.svg"])
 def test_the_users_file_in_the_way_needs_force(command, write_pages, name):
     write_pages("a.jsonl", page())

@@ -82,6 +82,25 @@ def test_a_tablets_notebooks_go_by_title_and_its_trash_is_passed_over(command):
     assert "Physics (xochitl/1.content), page 1" in command("analyze", "xochitl", "-j", 1).stdout
 
 
+def test_a_split_into_a_subfolder_replaces_its_own_files_and_never_the_users(command, archive, example_xopp):
+    (archive / "b.xopp").unlink()
+    for _ in range(2):
+        done = command("split", "notes", "-o", "notes/week", "--only", "text", "--force", "-j", 1)
+        assert (done.returncode, "notes/week/a.xopp: is an input" in done.stderr) == (1, True)
+        assert (archive / "week/a.xopp").read_bytes() == example_xopp
+    for _ in range(2):
+        done = command("split", "notes/week", "-o", "notes/week/sorted", "--only", "text", "--force", "-j", 1)
+        assert done.returncode == 0
+    assert not (archive / "week/sorted/sorted").exists()
+
+
+def test_an_index_is_not_built_over_its_source(command, write_pages):
+    write_pages("mine/index.json")
+    before = Path("mine/index.json").read_bytes()
+    done = command("index", "build", "mine/index.json", "-o", "mine", "--force")
+    assert ("is an input" in done.stderr, Path("mine/index.json").read_bytes()) == (True, before)
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

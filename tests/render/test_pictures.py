@@ -1,3 +1,4 @@
+import json
 from io import BytesIO
 
 import numpy as np
@@ -11,6 +12,7 @@ from PIL import Image, ImageColor
 from inkwise import ink, render
 from inkwise.analysis import Analysis, Group
 from inkwise.errors import InkError
+from inkwise.formats.cuttings import cuttings
 from inkwise.ink import Page, Stroke
 from inkwise.render.overview import OBJECT_COLOURS, TEXT_COLOUR
 from inkwise.render.picture import Rectangle
@@ -176,3 +178,17 @@ def test_no_tag_covers_ink(result):
     lines = shapely.MultiLineString(picture.frame.lines(result.page.strokes))
     assert tags
     assert not shapely.intersects(tags, lines).any()
+
+
+def test_a_cutting_carries_its_text_in_its_entry_and_its_file():
+    svg, png, strokes = (next(cuttings(notes(), "line", ending)) for ending in (".svg", ".png", ".json"))
+    assert svg.entry["text"] == png.entry["text"] == "Café 0"
+    assert etree.fromstring(svg.data).findtext("{*}title") == "Café 0"
+    assert Image.open(BytesIO(png.data)).text == {"Title": "Café 0"}
+    assert json.loads(strokes.data)["groups"][-1]["text"] == "Café 0"
+
+
+def test_a_long_caption_keeps_its_end_and_fits_its_tile():
+    root = etree.fromstring(render.encode(render.sheet([(render.crop([]), "筆記" * 99 + ".xopp")]), ".svg"))
+    caption = root.findtext(".//{*}text")
+    assert (caption[:3], caption[-5:], 20 < len(caption) < 45) == ("...", ".xopp", True)

@@ -62,6 +62,8 @@ def extract(
     try:
         for outcome in runner(job, sources, operator.ior):
             if outcome.value is None:
+                if not outcome.error and folder.lists(outcome.source):  # its ink has all been erased
+                    folder.update(outcome.source, {})
                 yield Outcome(outcome.source, error=outcome.error)
                 continue
             try:
@@ -108,6 +110,9 @@ class _Folder:
             if origin not in self._names and not os.path.exists(Path(self._real, origin)):  # noqa: PTH110
                 self._moved[entry["source"]] = origin
             self._names[origin].add(name)
+
+    def lists(self, source: Source) -> bool:
+        return bool(self._names.get(self._origin(source.path)))
 
     def update(self, source: Source, cuttings: Mapping[Path, "Cutting"]) -> list[Entry]:
         """Replaces the source's old cuttings, unless a file of the user's is in the way."""

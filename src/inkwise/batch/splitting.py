@@ -10,10 +10,12 @@ from inkwise.batch.cache import Cache
 from inkwise.batch.running import Outcome, run
 from inkwise.batch.sources import Source
 from inkwise.batch.walk import find_files
-from inkwise.formats.output import Outputs
+from inkwise.formats.output import Outputs, write_whole
 from inkwise.formats.splitting import is_written_back, split
 from inkwise.ink import Kind
 from inkwise.settings import Settings
+
+MARKER = ".inkwise-split"  # in an output folder that lies among the notes, so that its files are no input
 
 
 class FolderSplit:
@@ -25,8 +27,12 @@ class FolderSplit:
     def __init__(self, folder: Path, out: Path, keep: Kind | None, force: bool, cache: Cache) -> None:
         self._out, self._keep, self._force, self._cache = out, keep, force, cache
         self.files: Sequence[Source] = find_files([folder])
-        if folder.resolve() in out.resolve().parents:  # what an earlier run wrote is no input
-            self.files = [file for file in self.files if out.resolve() not in file.path.resolve().parents]
+        if folder.resolve() in out.resolve().parents:
+            outside = [file for file in self.files if out.resolve() not in file.path.resolve().parents]
+            if outside and len(outside) == len(self.files):
+                write_whole(out / MARKER, b"", force=True)
+            if (out / MARKER).exists():  # or else the notes in it are the user's own
+                self.files = outside
         self._others = Outputs([file.path for file in self.files], force)
 
     def __call__(self, source: Source) -> Counter[Kind]:

@@ -53,11 +53,13 @@ def build(
 ) -> None:
     """Index tagged drawings."""
     from inkwise.cli.progress import tracked
+    from inkwise.formats.output import Outputs
     from inkwise.formats.tagged import find_sources, read_tagged
     from inkwise.knowledge.edgel import Tagged, build_index
     from inkwise.render.summary import counted
 
     files = find_sources(paths)
+    Outputs(files, force=True).check(*filter(Path.is_file, out.glob("*")))
     failed = []
 
     def drawings() -> Iterator[Tagged]:

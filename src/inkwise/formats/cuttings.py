@@ -10,7 +10,6 @@ from inkwise.analysis import JSON_NAMES, LINK_FIELDS, Analysis, Group
 from inkwise.formats.pages import page_to_dict
 from inkwise.formats.source import encode_json
 from inkwise.ink import Box, Page, Picture, TypedText, union_box
-from inkwise.render.picture import Layer
 
 _GROUP_INDICES = ("parent", *(JSON_NAMES[name] for name in LINK_FIELDS))  # meaningless out of the page
 _LINE_HEIGHT = 96  # pixels of ink, from which recognisers scale down
@@ -41,9 +40,7 @@ def cuttings(analysis: Analysis, group_type: str, ending: str) -> Iterator[Cutti
         if ending == ".json":
             yield Cutting(_as_strokes(page, group, words[index]), entry)
             continue
-        picture = _picture(page, group)
-        if entry.get("text"):
-            picture = replace(picture, items=[Layer(picture.items, title=entry["text"])])
+        picture = replace(_picture(page, group), title=entry.get("text") or "")
         for fields in entry.get("words", ()):
             corners = picture.frame.apply([fields["box"][:2], fields["box"][2:]])
             fields["pixels"] = corners.round(1).ravel().tolist()

@@ -164,4 +164,4 @@ def _title(group: Fields) -> str:
     if group["type"] != "object":
         return f"{group.get('text') or ''}\n{group.get('role') or ''}".strip()
     guesses = ", ".join(f"{name} {probability:.0%}" for name, probability in group.get("alternatives", ()))
-    return f"{group.get('name') or 'not sure'}\n{guesses}".strip()
+    return f"{group.get('name') or '?'}\n{guesses}".strip()

@@ -117,6 +117,7 @@ class Picture:
     frame: Frame
     items: Sequence[Item]
     background: str = "#ffffff"
+    title: str = ""  # what the ink says, for the file's metadata
 
 
 def text_width(text: str, size: float) -> float:

@@ -6,7 +6,9 @@ from io import BytesIO
 
 import numpy as np
 from PIL import Image, ImageDraw
+from PIL.PngImagePlugin import PngInfo
 
+from inkwise.formats.markup import clean
 from inkwise.ink import Box
 from inkwise.render.fonts import runs
 from inkwise.render.picture import Bitmap, Item, Layer, Lines, Picture, Rectangle, Text
@@ -19,8 +21,10 @@ def encode_png(picture: Picture) -> bytes:
     zoom = 3 if width * height < SMALL_PICTURE else 2
     image = Image.new("RGB", (width * zoom, height * zoom), picture.background)
     _paint(image, picture.items, zoom, 0, 0)
-    file = BytesIO()
-    image.reduce(zoom).save(file, "PNG", compress_level=3)
+    file, metadata = BytesIO(), PngInfo()
+    if picture.title:
+        metadata.add_itxt("Title", clean(picture.title, "\ufffd"))
+    image.reduce(zoom).save(file, "PNG", compress_level=3, pnginfo=metadata)
     return file.getvalue()
 
 

@@ -51,6 +51,7 @@ svg {{ max-width: 100%; height: auto; border: 1px solid #d9dee5; border-radius: 
 .objects rect, .lines rect {{ pointer-events: all }}
 .objects rect:hover {{ visibility: visible; fill: #1c7ed614; stroke: #1c7ed6 }}
 .match rect {{ visibility: visible; fill: #ffd43b59; stroke: #f59f00 }}
+li.match {{ background: #ffd43b59; color: {TEXT_COLOUR} }}
 {_RULES}
 </style>
 <header><h1>{escape(title)}</h1>{header}</header>
@@ -75,11 +76,12 @@ def section(analysis: Analysis, name: str | None = None) -> str:
     name = name or page.source
     heading = escape(f"{name}, page {page.number}" if name else f"Page {page.number}")
     summary = "<br>".join(map(escape, contents(result)))
-    texts = [line.text for line in analysis.lines if line.text]
-    texts += [inset.text for inset in page.insets if isinstance(inset, TypedText)]
-    rows = "".join(f"<li>{escape(text)}</li>" for text in texts)
+    typed = (inset.text for inset in page.insets if isinstance(inset, TypedText))
+    rows = "".join(f"<li>{escape(line.text)}</li>" for line in analysis.lines if line.text)
+    rows += "".join(f'<li class="typed">{escape(text)}</li>' for text in typed)
     transcript = f"<details><summary>Text</summary><ul>{rows}</ul></details>" if rows else ""
     picture = ""
     if page.strokes:
         picture = encode_svg(overview(page.strokes, result, outlines=True, paper=paper_of(page)))
-    return f"<section><h2>{heading}</h2><p>{summary}</p>{transcript}\n{picture}</section>\n"
+    unread = ' class="unread"' * any(line.confidence is None for line in analysis.lines)
+    return f"<section{unread}><h2>{heading}</h2><p>{summary}</p>{transcript}\n{picture}</section>\n"

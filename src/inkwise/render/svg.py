@@ -10,11 +10,12 @@ from inkwise.render.picture import Bitmap, Item, Layer, Lines, Picture, Rectangl
 
 def encode_svg(picture: Picture) -> str:
     width, height = picture.frame.size
+    title = f"<title>{escape(picture.title)}</title>\n" * bool(picture.title)
     return (
         f'<svg {PICTURE_MARK} xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" fill="none" stroke-linecap="round" stroke-linejoin="round" '
         'font-family="Helvetica, Arial, sans-serif">\n'
-        f'<rect width="{width}" height="{height}" fill="{picture.background}"/>\n'
+        f'{title}<rect width="{width}" height="{height}" fill="{picture.background}"/>\n'
         f"{''.join(map(_element, picture.items))}</svg>\n"
     )
 

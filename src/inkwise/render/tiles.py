@@ -2,12 +2,24 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from statistics import median
 
 from inkwise import ink
 from inkwise.ink import Box, Stroke
 from inkwise.render.colours import BLACK, WHITE, checked, visible
-from inkwise.render.picture import Bitmap, Frame, Item, Layer, Lines, Picture, Rectangle, Text, legible_scale
+from inkwise.render.picture import (
+    Bitmap,
+    Frame,
+    Item,
+    Layer,
+    Lines,
+    Picture,
+    Rectangle,
+    Text,
+    legible_scale,
+    text_width,
+)
 
 TILE = 260
 CROP_SIDE = 800
@@ -87,5 +99,9 @@ def _in_pixels(inset: ink.TypedText | ink.Picture, frame: Frame, paper: str) -> 
 
 def _shortened(caption: str, width: int) -> str:
     """Keeps the end of a long line, where a path has its file name."""
-    room = int(width / (CAPTION_SIZE * 0.52))
-    return "\n".join(row if len(row) <= room else f"...{row[3 - room :]}" for row in caption.splitlines())
+
+    def fitted(row: str) -> str:
+        choices = chain([row], (f"...{row[start:]}" for start in range(max(len(row) - width, 1), len(row))))
+        return next(choice for choice in choices if text_width(choice, CAPTION_SIZE) <= width)
+
+    return "\n".join(map(fitted, caption.splitlines()))
