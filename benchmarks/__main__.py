@@ -20,6 +20,7 @@ SECTIONS = (
     "files",
     "flattened",
     "batch",
+    "search",
     "service",
     "edgel",
 )

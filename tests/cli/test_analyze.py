@@ -5,8 +5,11 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
+from pypdf import PdfWriter
+from pypdf.annotations import PolyLine
 
 import inkwise
+from inkwise import batch
 from inkwise.example import example_page
 
 DOT = {"strokes": [{"x": [1], "y": [1]}], "kinds": None, "groups": []}
@@ -44,6 +47,29 @@ def test_ink_outputs_open_again(command, write_pages, ending):
     (page,) = write_pages("p.jsonl")
     assert command("analyze", "p.jsonl", "-o", f"out{ending}").returncode == 0
     assert len(inkwise.read(f"out{ending}").pages[0].strokes) == len(page["strokes"])
+
+
+@pytest.mark.parametrize("ending", [".html", ".png", ".xopp"])
+def test_one_python_call_writes_what_the_command_does(command, archive, ending):
+    command("analyze", "notes", "-o", f"command{ending}", "--only", "text", "-j", 1)
+    good, bad, _ = batch.export_files("notes", f"call{ending}", only="text")
+    (written,) = good.value
+    assert written.read_bytes() == Path(str(written).replace("call", "command")).read_bytes()
+    assert "b.xopp" in bad.error
+    assert batch.export_files("notes/b.xopp", f"none{ending}")[0].error
+    assert not list(Path().glob("none*"))
+
+
+def test_a_pdf_of_the_users_is_not_taken_for_an_earlier_export(command, write_pages, reader):
+    write_pages("in/p.jsonl", DOT)
+    arguments = ("analyze", "in", "-o", "in.pdf", "--force", "-j", 1)
+    assert [command(*arguments).returncode for _ in range(2)] == [0, 0]
+    marked = PdfWriter(clone_from="in/p.jsonl.pdf")
+    marked.add_annotation(0, PolyLine([(9, 9), (50, 50)]))
+    marked.write("in/p.jsonl.pdf")
+    before = Path("in/p.jsonl.pdf").read_bytes()
+    assert "is an input" in command(*arguments).stderr
+    assert Path("in/p.jsonl.pdf").read_bytes() == before
 
 
 def test_an_output_is_replaced_only_by_force(command, write_pages):

@@ -4,7 +4,9 @@ from itertools import count, islice
 
 from distributed import Client, LocalCluster
 
-from inkwise import batch
+import inkwise
+from inkwise import batch, search
+from inkwise.formats import export
 
 
 def test_folders_give_notes_files_once_each(archive):
@@ -31,14 +33,20 @@ def test_an_unexpected_fault_fails_only_its_file(archive):
     assert outcomes[1].error.startswith(f"{archive / 'b.xopp'}: ZeroDivisionError")
 
 
-def test_a_dask_cluster_gives_what_one_process_does(archive):
+def test_a_dask_cluster_gives_what_one_process_does(archive, reader):
     local = {
         "host": "127.0.0.1",
         "dashboard_address": None,
         "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
     }
-    with LocalCluster(n_workers=2, threads_per_worker=2, **local) as cluster, Client(cluster) as client:
+    with LocalCluster(n_workers=1, threads_per_worker=2, **local) as cluster, Client(cluster) as client:
         outcomes = list(batch.analyze_files([archive], client.get_executor(), only="drawing"))
+        found = search.find("house", [archive], client.get_executor(), reader=reader)
+        (first, *_) = batch.export_files([archive], "out.txt", client.get_executor(), reader=reader)
+    read_here = inkwise.analyze(inkwise.read(first.source.path).pages[0], read=True)
+    assert first.value[0].read_bytes() == export([read_here], ".txt") != b""
+    assert found == search.find("house", [archive], reader=reader, cache=False)
+    assert (len(found.hits) >= 2, len(found.errors)) == (True, 1)
     assert outcomes == list(batch.analyze_files([archive], only="drawing"))
     assert [bool(outcome.error) for outcome in outcomes] == [False, True, False]
     assert set(outcomes[0].value[0]["kinds"]) == {"drawing"}

@@ -22,7 +22,7 @@ def test_drawings_are_listed_best_first_by_any_alias_and_drawn(command, write_pa
 
 
 def test_hits_of_all_files_are_ranked_together(command, archive):
-    done = command("find", "arrow", "notes", "--json", "--min-probability", 0, "-j", 1)
+    done = command("find", "arrow", "notes", "--json", "--in", "drawings", "--min-probability", 0, "-j", 1)
     probabilities = [json.loads(line)["probability"] for line in done.stdout.splitlines()]
     assert len(probabilities) >= 2
     assert probabilities == sorted(probabilities, reverse=True)
@@ -31,7 +31,7 @@ def test_hits_of_all_files_are_ranked_together(command, archive):
 
 def test_no_hit_writes_no_sheet(command, write_pages):
     write_pages("p.jsonl")
-    done = command("find", "zebra", "p.jsonl", "--only", "text", "-o", "sheet.png")
+    done = command("find", "zebra", "p.jsonl", "--in", "drawings", "-o", "sheet.png")
     assert (done.returncode, done.stdout, Path("sheet.png").exists()) == (0, "", False)
 
 
@@ -39,6 +39,6 @@ def test_no_hit_writes_no_sheet(command, write_pages):
     ("word", "near"), [("elefant", "elephant"), ("cats", "cat"), ("eiffel", "The Eiffel Tower")]
 )
 def test_an_unknown_word_gets_the_nearest(command, word, near):
-    done = command("find", word, "notes")
+    done = command("find", word, "notes", "--in", "drawings")
     assert done.returncode == 1
     assert f"the nearest are {near}" in done.stderr

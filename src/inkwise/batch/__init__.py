@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 from inkwise.batch.cache import Cache
 from inkwise.batch.database import cache_file, clear_cache
+from inkwise.batch.exporting import export_files
 from inkwise.batch.extraction import extract_files
 from inkwise.batch.running import IN_FLIGHT, Outcome, bundles, ordered_map, run
 from inkwise.batch.sources import Source
@@ -21,6 +22,7 @@ __all__ = [
     "bundles",
     "cache_file",
     "clear_cache",
+    "export_files",
     "extract_files",
     "find_files",
     "ordered_map",

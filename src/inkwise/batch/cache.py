@@ -15,6 +15,7 @@ from inkwise.batch.fingerprints import file_stamp, models_stamp, page_digest, se
 from inkwise.batch.sources import Source
 from inkwise.ink import Kind, Page
 from inkwise.settings import Settings
+from inkwise.stages.reading.models import chosen
 
 FILES_AT_ONCE = 50  # whose records are fetched together
 
@@ -29,6 +30,8 @@ class Cache:
     """
 
     def __init__(self, settings: Settings, is_on: bool = True) -> None:
+        if settings.get("read"):  # a worker on another machine may have another default
+            settings = {**settings, "reader": chosen(settings.get("reader"))}
         self.settings, self._is_on = settings, is_on
         self._key = settings_key(settings)
         self._models = models_stamp(settings) if is_on else ""

@@ -75,6 +75,8 @@ class Export:
     def without_earlier_output(self, sources: Sequence[Source]) -> list[Source]:
         """What an earlier run wrote may lie in a folder that is being searched, and is then no input."""
         ours = {os.path.realpath(self._name(s)) for s in sources if self.is_per_file}
+        if self.ending == ".pdf":  # other apps name their exports alike, and viewers add ink to them
+            ours = set(filter(_is_our_unmarked_pdf, ours))
         if self.ending == ".jsonl" and _holds_only_copies(self.out, sources):
             ours.add(os.path.realpath(self.out))
         return [source for source in sources if source.is_named or os.path.realpath(source.path) not in ours]
@@ -85,6 +87,14 @@ class Export:
         if self.ending == ".md" and source.path.suffix.lower() == ".excalidraw":
             ending = f"-notes{ending}"  # Obsidian takes a.excalidraw.md for a drawing
         return self.out if is_single else self.folder / source.output_name(page, ending)
+
+
+def _is_our_unmarked_pdf(file: str) -> bool:
+    try:
+        data = Path(file).read_bytes()
+    except OSError:
+        return False
+    return b"/Producer (inkwise)" in data and b"/Annots" not in data
 
 
 def _holds_only_copies(file: Path, sources: Sequence[Source]) -> bool:

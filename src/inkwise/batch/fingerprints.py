@@ -11,6 +11,7 @@ from pathlib import Path
 import inkwise
 from inkwise.ink import Page, TypedText
 from inkwise.settings import FOLDERS, Settings
+from inkwise.stages.reading.models import identity
 
 
 def page_digest(page: Page) -> bytes:
@@ -41,9 +42,8 @@ def settings_key(settings: Settings) -> str:
     given = {name: value for name, value in settings.items() if value and value != "default"}
     for name in given.keys() & FOLDERS:
         given[name] = os.path.realpath(str(given[name]))
-    given.pop("reader", None)
-    if settings.get("read"):
-        given["reader"] = str(settings.get("reader") or os.environ.get("INKWISE_READER") or "")
+    if not settings.get("read"):
+        given = {name: value for name, value in given.items() if name not in ("language", "reader")}
     return ascii(sorted(given.items()))
 
 
@@ -52,8 +52,6 @@ def models_stamp(settings: Settings) -> str:
     folders = [Path(str(folder)) for folder in map(settings.get, FOLDERS) if folder]
     stamps = [_package_checksum(), _stamp(file for folder in folders for file in sorted(folder.rglob("*")))]
     if settings.get("read"):
-        from inkwise.stages.reading.models import identity
-
         stamps.append(identity(settings.get("reader")))
     return ascii(stamps)
 

@@ -41,7 +41,10 @@ class Runner(Protocol):
     """Gives each file to `job`, whole or in parts that `join` unites, and yields one outcome a file."""
 
     def __call__(
-        self, job: Callable[[Source], Value], files: Sequence[Source], join: Callable[[Value, Value], Value]
+        self,
+        job: Callable[[Source], Value],
+        files: Sequence[Source],
+        join: Callable[[Value, Value], Value] | None,
     ) -> Iterator[Outcome[Value]]: ...
 
 

@@ -18,11 +18,15 @@ Paths: TypeAlias = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
 RECYCLE_BINS = ("$RECYCLE.BIN", "#recycle", "__MACOSX")  # those that a leading dot does not hide
 
 
+def as_paths(paths: Paths) -> list[Path]:
+    return list(map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths))
+
+
 def find_files(paths: Paths) -> list[Source]:
     """The files named, and the notes files in the folders named, each once however many links lead to it."""
     files: dict[str, Path] = {}  # by real path
     named, folders = set(), []
-    for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
+    for path in as_paths(paths):
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises if the name is too long)
             for real, file in sorted(_walk(path).items(), key=lambda item: item[1]):
                 files.setdefault(real, file)

@@ -1,120 +1,112 @@
 """`inkwise find`."""
 
 import json
-import operator
-from dataclasses import dataclass
-from functools import partial
-from heapq import nlargest
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from inkwise.cli import options
+from inkwise.cli.cache import NoCache
 from inkwise.cli.console import note, say
 
 if TYPE_CHECKING:
-    from inkwise.batch import Source
-    from inkwise.render import Picture
+    from inkwise.search import Hit
     from inkwise.settings import Settings
 
-SHEET_TILES = 100
-
-_probability = operator.itemgetter("probability")
-
-
-@dataclass(frozen=True, slots=True)
-class _Hit:
-    fields: dict[str, Any]
-    tile: "Picture | None"
+LOOK_ALIKES = 20
+LONGEST_LINE = 160  # characters of a typed paragraph
 
 
+class Place(StrEnum):
+    text = "text"
+    drawings = "drawings"
+
+
+@options.with_settings(without=["read"])
 def find(
-    word: Annotated[str, typer.Argument(metavar="WORD", help="A thing or a shape, such as cat or arrow.")],
-    paths: options.Paths,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON a drawing.")] = False,
+    arguments: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="QUERY PATH...",
+            help='Words, "a phrase" or the name of a drawing; then notes files, or folders of them.',
+        ),
+    ],
+    places: Annotated[list[Place] | None, typer.Option("--in", help="Search only there.")] = None,
+    like: Annotated[
+        Path | None,
+        typer.Option(metavar="SKETCH", help="In place of QUERY: find drawings like the ink of this file."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON a hit.")] = False,
     out: Annotated[
         Path | None,
         typer.Option(
-            "--out", "-o", metavar="OUT", help=f"Draw the best {SHEET_TILES} in a .png or .svg sheet."
+            "--out",
+            "-o",
+            metavar="OUT",
+            help="Draw the best 100 on a .png or .svg sheet, or in their surroundings on an .html page.",
         ),
     ] = None,
     force: options.Force = False,
-    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="List only the best N.")] = None,
+    limit: Annotated[
+        int | None,
+        typer.Option(
+            min=1, metavar="N", help=f"List only the best N. [default: all; {LOOK_ALIKES} with --like]"
+        ),
+    ] = None,
     least: Annotated[
-        float,
-        typer.Option("--min-probability", min=0, max=1, metavar="P", help="Leave out less likely ones."),
-    ] = 0.2,
-    only: options.Only = None,
-    method: options.Method = "default",
-    option: options.Options = None,
-    index: options.Index = None,
-    weights: options.Weights = None,
+        float | None,
+        typer.Option("--min-probability", min=0, max=1, metavar="P", help="Leave out less likely hits."),
+    ] = None,
     jobs: options.Jobs = None,
+    no_cache: NoCache = False,
+    *,
+    settings: "Settings",
 ) -> None:
-    """List the drawings of a thing in notes, best first."""
-    from inkwise import render
+    """Search notes for handwriting, typed text and drawings, best first."""
     from inkwise.batch import find_files
-    from inkwise.cli.progress import each_file
+    from inkwise.cli.progress import Reported, run_with_progress
     from inkwise.formats.output import Outputs
-    from inkwise.knowledge.vocabulary import known_names
-    from inkwise.search.names import known_name
+    from inkwise.search.searching import PLACES, Search, SearchByExample, read_sketch
 
+    query, paths = (f"drawing like {like}", arguments) if like else (arguments[0], arguments[1:])
+    if not paths:
+        raise typer.BadParameter("give the query, and then the files or folders to search")
+    if like and Place.text in (places or ()):
+        raise typer.BadParameter("--like finds drawings, not text")
     sources = find_files(paths)
-    outputs = Outputs((source.path for source in sources), force)
+    outputs = Outputs([like, *(source.path for source in sources)], force)
     if out:
-        options.ending(out, render.SUFFIXES)
+        from inkwise.search.pictures import ENDINGS, encode_hits
+
+        options.ending(out, ENDINGS)
         outputs.check(out)
-    settings = options.settings(method, only, option, index, weights)
-    word = known_name(word, known_names(index, weights))
-    tiles = SHEET_TILES if out else 0
-    job = partial(_search, word=word, least=least, settings=settings, tiles=tiles)
-    files = each_file(job, sources, jobs, operator.iadd)
-    found: list[dict[str, Any]] = []
-    best: list[_Hit] = []
-    for _, hits in files:
-        found += (hit.fields for hit in hits)
-        if limit and len(found) > 2 * limit:
-            found = nlargest(limit, found, _probability)
-        best = nlargest(min(limit or tiles, tiles), best + hits, lambda hit: _probability(hit.fields))
-    for fields in sorted(found, key=_probability, reverse=True)[:limit]:
-        box = " ".join(f"{value:.6g}" for value in fields["box"])
-        say(json.dumps(fields) if as_json else f"{fields['probability']:4.0%}  {_where(fields)}, box {box}")
-    if not found:
-        note(f"Found no {word}")
+    search: Search | SearchByExample
+    if like:
+        search, limit = (
+            SearchByExample(read_sketch(like), least, settings, not no_cache),
+            limit or LOOK_ALIKES,
+        )
+    else:
+        search = Search(query, places or PLACES, least, settings, not no_cache)
+
+    files = Reported(search.records(sources, run_with_progress(jobs)))
+    hits = search.hits(files, limit)
+    for hit in hits:
+        say(json.dumps(hit.to_dict()) if as_json else _line(hit))
+    if search.left_out:
+        note(search.left_out)
+    if not hits:
+        names = ", ".join(search.similar_names())
+        note(f"Found no {query}" + f"; of the names of drawings, the nearest are {names}" * bool(names))
     elif out:
-        captioned = [
-            (hit.tile, f"{word} {hit.fields['probability']:.0%}\n{_where(hit.fields)}")
-            for hit in best
-            if hit.tile
-        ]
-        outputs.write(out, render.encode(render.sheet(captioned), out.suffix))
+        outputs.write(out, encode_hits(hits, out.suffix, query))
         note(f"Wrote {out}")
     files.finish()
 
 
-def _search(source: "Source", word: str, least: float, settings: "Settings", tiles: int) -> list[_Hit]:
-    import inkwise
-    from inkwise import render
-    from inkwise.search.names import matches
-
-    found = [
-        (page, *match)
-        for page in source.pages()
-        for match in matches(inkwise.analyze(page, **settings), word, least)
-    ]
-    hits = []
-    for rank, (page, group, probability) in enumerate(sorted(found, key=lambda row: -row[2])):
-        fields: dict[str, Any] = {"source": page.source, "page": page.number, "probability": probability}
-        fields |= {"name": group.name, "box": group.box, "strokes": group.strokes}
-        tile = (
-            render.crop([page.strokes[n] for n in group.strokes], plain=True, side=render.TILE)
-            if rank < tiles
-            else None
-        )
-        hits.append(_Hit(fields, tile))
-    return hits
-
-
-def _where(fields: dict[str, Any]) -> str:
-    return f"{fields['source']}, page {fields['page']}"
+def _line(hit: "Hit") -> str:
+    box = " ".join(f"{value:.6g}" for value in hit.item.box)
+    shown = f": {hit.excerpt(LONGEST_LINE) or '(no clear reading)'}" if hit.item.is_text else ""
+    return f"{hit.probability:4.0%}  {hit.place}, box {box}{shown}"
