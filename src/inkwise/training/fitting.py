@@ -13,6 +13,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
+from inkwise.training.muon import Muon
 from inkwise.weights import FORMAT_VERSION
 
 log = logging.getLogger(__name__)
@@ -47,7 +48,7 @@ def fit(
     # Muon needs far fewer steps than Adam here, but takes only matrices: it gets flat views of the kernels.
     matrices = [_as_matrix(p.data) for p in hidden]
     optimisers = [
-        torch.optim.Muon(matrices, rate, weight_decay=decay, adjust_lr_fn="match_rms_adamw"),
+        Muon(matrices, rate, decay),
         torch.optim.AdamW(others, rate, betas=(0.9, 0.98), weight_decay=0),
     ]
     parts: list[Any] = [model, *optimisers]
