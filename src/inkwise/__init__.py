@@ -31,7 +31,7 @@ __all__ = [
 # Names load on first use, so that `inkwise --help` does not wait for NumPy.
 _MODULES = {
     "errors": ("InkError", "NoReader"),
-    "ink": ("Document", "Page", "Stroke"),
+    "ink": ("Correction", "Document", "Page", "Stroke"),
     "analysis": ("Analysis", "Change", "Group"),
     "formats": ("read",),
     "analyzer": ("Analyzer", "analyze"),

@@ -1,4 +1,4 @@
-"""Cutting figures, objects or lines out of many files, into a folder that is kept up to date."""
+"""Cutting figures, objects, lines or diagrams out of many files, into a folder that is kept up to date."""
 
 import json
 import operator
@@ -8,13 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
-from inkwise.batch.cache import Cache
+from inkwise.batch.cutting import Cutter
 from inkwise.batch.running import IN_FLIGHT, Outcome, Runner, run_on
 from inkwise.batch.sources import LONGEST_NAME, Source, shortened
 from inkwise.batch.walk import Paths, find_files
@@ -28,8 +26,7 @@ if TYPE_CHECKING:
 Entry: TypeAlias = dict[str, Any]
 
 INDEX = "index.json"
-GROUP_TYPES = {"figures": "figure", "objects": "object", "lines": "line"}
-_CUTTING_NAME = re.compile(r"(.*)(-p\d+-(?:figure|object|line)\d{3,}\.\w+)", re.DOTALL)
+_CUTTING_NAME = re.compile(r"(.*)(-p\d+-(?:figure|object|line|diagram|table)\d{3,}\.\w+)", re.DOTALL)
 
 
 def extract_files(
@@ -46,21 +43,18 @@ def extract_files(
 ) -> list[Outcome[list[Entry]]]:
     """Does what `inkwise extract` does. An outcome's value is the entries of its file in index.json."""
     runner = run_on(executor, in_flight)
-    outcomes = extract(paths, Path(out), what, f".{format}", Cache(settings, cache), force, runner)
+    outcomes = extract(paths, Path(out), Cutter(what, format, settings, cache), force, runner)
     return [outcome for outcome in outcomes if outcome.value is not None or outcome.error]
 
 
 def extract(
-    paths: Paths, out: Path, what: str, ending: str, cache: Cache, force: bool, runner: Runner
+    paths: Paths, out: Path, cutter: Cutter, force: bool, runner: Runner
 ) -> Iterator[Outcome[list[Entry]]]:
     """Yields each file's outcome once its cuttings are written. The index is saved however the run ends."""
-    if what not in GROUP_TYPES:
-        raise InkError(f"cannot extract {what!r}; the choices are {', '.join(GROUP_TYPES)}")
     sources = [s for s in find_files(paths) if s.is_named or not _is_output(s.path, out)]
     folder = _Folder(out, Outputs((source.path for source in sources), force=True), force)
-    job = partial(_cut, group_type=GROUP_TYPES[what], ending=ending, cache=cache)
     try:
-        for outcome in runner(job, sources, operator.ior):
+        for outcome in runner(cutter, sources, operator.ior):
             if outcome.value is None:
                 if not outcome.error and folder.lists(outcome.source):  # its ink has all been erased
                     folder.update(outcome.source, {})
@@ -72,26 +66,13 @@ def extract(
                 yield Outcome(outcome.source, error=str(error))
     finally:
         folder.save()
-    cache.tidy()
+    cutter.cache.tidy()
 
 
 def _is_output(path: Path, out: Path) -> bool:
     """An earlier run's files may lie in a folder that is being searched."""
     is_named_so = path.name == INDEX or _CUTTING_NAME.fullmatch(path.name)
     return bool(is_named_so) and Path(os.path.realpath(path)).is_relative_to(os.path.realpath(out))
-
-
-def _cut(source: Source, group_type: str, ending: str, cache: Cache) -> dict[Path, "Cutting"]:
-    from inkwise.formats.cuttings import cuttings
-
-    titled = {"title": source.title} if source.title else {}
-    return {
-        source.output_name(analysis.page.number, f"-{group_type}{number:03}{ending}"): replace(
-            cutting, entry=titled | cutting.entry
-        )
-        for analysis in cache.analyses(source)
-        for number, cutting in enumerate(cuttings(analysis, group_type, ending), 1)
-    }
 
 
 class _Folder:

@@ -17,6 +17,7 @@ COMMANDS = (
     "analyze",
     "split",
     "extract",
+    "tidy",
     "find",
     "cache",
     "draw",

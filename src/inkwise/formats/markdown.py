@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from inkwise import render
 from inkwise.analysis import Analysis
+from inkwise.formats.diagrams import flowcharts_in
 from inkwise.formats.flow import Flow, Ink, Passage, Row, Table, Text
 from inkwise.formats.markup import clean
 from inkwise.render.picture import Layer
@@ -52,7 +53,7 @@ def escape(text: str) -> str:
 class _PageWriter:
     def __init__(self, analysis: Analysis, number: int, folder: str | PurePath | None) -> None:
         self._analysis, self._number, self._folder = analysis, number, folder
-        self._flow = Flow(analysis)
+        self._flow, self._charts = Flow(analysis), flowcharts_in(analysis)
         self._counts: Counter[str] = Counter()
         self.pictures: dict[str, bytes] = {}
 
@@ -68,6 +69,14 @@ class _PageWriter:
                 yield "\n\n" + "\n".join([rows[0], "|" + " --- |" * len(part.cells[0]), *rows[1:]])
             else:
                 yield "\n\n" + "## " * (part.kind == "heading") + "  \n".join(map(self._row, part.rows))
+                yield from self._mermaid(part)
+
+    def _mermaid(self, passage: Passage) -> Iterator[str]:
+        """Each flowchart follows the first picture that shows some of it."""
+        if passage.kind == "picture" and isinstance(ink := passage.rows[0][0], Ink):
+            for chart in [chart for chart in self._charts if not chart[0].isdisjoint(ink.strokes)]:
+                self._charts.remove(chart)
+                yield f"\n\n```mermaid\n{chart[1]}```"
 
     def _item(self, item: Passage, items: list[tuple[str, int | None]]) -> str:
         depth, number = min(item.depth, len(items)), item.number

@@ -62,7 +62,7 @@ def content(element: Element) -> str:
     return text
 
 
-def add(parent: Element, tag: str, text: str | None = None, **attributes: str) -> Element:
+def add(parent: Element, tag: str, /, text: str | None = None, **attributes: str) -> Element:
     """Appends a child in the parent's namespace, on a line of its own."""
     child = etree.SubElement(parent, etree.QName(etree.QName(parent).namespace, tag), attributes)
     child.text, child.tail = text and clean(text), "\n"
@@ -92,3 +92,10 @@ def noted_ranks(page: Element, *tags: str) -> dict[Element, int]:
         if len(strokes) == len(ranks):
             found.update(zip(strokes, map(int, ranks), strict=True))
     return found
+
+
+def keep_ranks(page: Element, ranks: dict[Element, int], *tags: str) -> None:
+    """Notes again what `noted_ranks` gave, once some of the strokes have gone."""
+    for container in page.iterfind(f".//*[@{RANKS}]"):
+        if all(stroke in ranks for stroke in container.iter(*tags)):
+            note_ranks(container, [ranks[stroke] for stroke in container.iter(*tags)])

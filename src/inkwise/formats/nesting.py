@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from itertools import takewhile
+from itertools import count, takewhile
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -116,3 +116,10 @@ def group_id(node: Node) -> str:
     """An id that follows from the members' own, so that a second run gives the same."""
     ids = " ".join(sorted(str(item.element.get("id")) for item in node.leaves()))
     return f"{MARK}-{sha256(ids.encode(errors='replace')).hexdigest()[:16]}"
+
+
+def indices_after(index: str | None, longest: int) -> Iterator[str | None]:
+    """A fractional index, then ever more that come before any other of at most `longest` characters."""
+    yield index
+    for ones in count(1):
+        yield index and index.ljust(longest, "0") + "1" * ones

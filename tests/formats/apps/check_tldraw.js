@@ -15,5 +15,9 @@ for (const path of process.argv.slice(2)) {
     schema.validateRecord(store, shape, "initialize", null);
     if (!migrated.value[shape.parentId]) throw new Error(`${shape.id} has no parent`);
   }
+  for (const binding of Object.values(migrated.value).filter((record) => record.typeName === "binding")) {
+    schema.validateRecord(store, binding, "initialize", null);
+    if (!migrated.value[binding.fromId] || !migrated.value[binding.toId]) throw new Error(`${binding.id} is loose`);
+  }
   console.log(JSON.stringify(Object.fromEntries(shapes.map((shape) => [shape.id, shape.parentId]))));
 }

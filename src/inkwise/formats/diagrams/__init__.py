@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from inkwise.errors import InkError
 
 if TYPE_CHECKING:
-    from inkwise.analysis import Analysis, Group
+    from inkwise.analysis import Analysis
 
 SUFFIXES = {"mermaid": ".mmd", "drawio": ".drawio", "excalidraw": ".excalidraw", "csv": ".csv"}
 
@@ -17,7 +17,7 @@ def export(analyses: Sequence["Analysis"], format: str) -> str:
 
     Labels are text where their lines have been read, and otherwise ink where the format can hold that.
     """
-    found = [each for analysis in analyses for each in _found(analysis, format)]
+    found = [each for analysis in analyses for each in found_in(analysis, format)]
     if not found:
         raise InkError("no table was found" if format == "csv" else "no diagram was found")
     return _written(found, format)
@@ -25,19 +25,18 @@ def export(analyses: Sequence["Analysis"], format: str) -> str:
 
 def export_each(analysis: "Analysis", format: str) -> Iterator[tuple[str, dict[str, Any]]]:
     """A file for each diagram or table on the page, with what it is and where it lies."""
-    for each in _found(analysis, format):
+    for each in found_in(analysis, format):
         yield _written([each], format), each.summary()
 
 
-def flowchart_of(analysis: "Analysis", figure: "Group[int]") -> str | None:
-    """The figure in Mermaid, if it is a chart that Mermaid can show with little loss."""
-    from inkwise.formats.diagrams.graph import diagrams_in
-
-    charts = [each for each in diagrams_in(analysis, figure) if each.is_flowchart]
-    return _written(charts, "mermaid") if charts else None
+def flowcharts_in(analysis: "Analysis") -> list[tuple[set[int], str]]:
+    """The strokes and the Mermaid of each chart that Mermaid can show with little loss."""
+    charts = (each for each in found_in(analysis, "mermaid") if each.is_flowchart)
+    return [(chart.strokes, _written([chart], "mermaid")) for chart in charts]
 
 
-def _found(analysis: "Analysis", format: str) -> Sequence[Any]:
+def found_in(analysis: "Analysis", format: str) -> Sequence[Any]:
+    """The page's tables, for `csv`, or else its diagrams."""
     from inkwise.formats.diagrams import csv, graph
 
     if format not in SUFFIXES:

@@ -83,8 +83,7 @@ class _Sheet:
         if name == "rounded rectangle":
             return f"rounded=1;absoluteArcSize=1;arcSize={2 * frame.radius * self.scale:.0f}"
         corners = frame.outline[:-1]
-        is_level = np.allclose(np.sort(corners.imag), [0, 0, 1, 1], atol=0.02) if len(corners) == 4 else False
-        if is_level:
+        if name in ("parallelogram", "trapezoid") and frame.has_level_bases:
             inset = np.sort(corners.real)[1:3] - [0, 1]
             if abs(inset.sum()) < 0.02:
                 flip = f"flip{'H' if name == 'parallelogram' else 'V'}={frame.is_mirrored:d}"

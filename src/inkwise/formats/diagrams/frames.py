@@ -30,6 +30,12 @@ class Frame:
         """Whether its left side leans to the left, unlike that of an editor's parallelogram or trapezoid."""
         return bool(self.outline[self.outline.real.argmin()].imag < 0.5)
 
+    @property
+    def has_level_bases(self) -> bool:
+        """Whether it has four corners, two at its top and two at its bottom."""
+        heights = np.sort(self.outline[:-1].imag)
+        return len(heights) == 4 and np.allclose(heights, [0, 0, 1, 1], atol=0.02)
+
     def to_local(self, point: complex) -> complex:
         """As shares, like the outline."""
         offset = (point - self.centre) * cmath.exp(-1j * self.angle)

@@ -106,10 +106,9 @@ class Diagram:
         return where | {"strokes": sorted(self.strokes), "box": list(map(float, self.box))} | counts
 
 
-def diagrams_in(analysis: Analysis, figure: Group[int] | None = None) -> list[Diagram]:
+def diagrams_in(analysis: Analysis) -> list[Diagram]:
     """What connectors join is one diagram, with the rest of each figure that it lies in."""
-    found = [diagram for diagram in _Builder(analysis).diagrams() if diagram.nodes and diagram.is_diagram]
-    return [each for each in found if figure is None or not each.strokes.isdisjoint(figure.strokes)]
+    return [diagram for diagram in _Builder(analysis).diagrams() if diagram.nodes and diagram.is_diagram]
 
 
 class _Builder:

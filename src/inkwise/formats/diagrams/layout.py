@@ -11,7 +11,7 @@ import shapely
 from inkwise.analysis import Analysis, Group
 from inkwise.geometry.polylines import as_path
 from inkwise.ink import TypedText, diagonal
-from inkwise.stages.objects.fitting.plane import Path, as_rows, crossing
+from inkwise.stages.objects.fitting.plane import Path, as_rows, crossing, gaps_to
 from inkwise.stages.objects.wiring import (
     JUNCTION_REACH,
     Landings,
@@ -74,11 +74,12 @@ class Layout:
                 seen.update(net)
 
     def docked(self, wire: Wire) -> Path:
-        """The wire's path, with each end that nearly touches a shape brought exactly to its outline."""
+        """The wire's path, with each end that nearly touches a shape or a wire brought exactly to it."""
         path = wire.path.copy()
-        for end, stop in enumerate(self.landings[wire]):
-            if isinstance(stop, Stop) and stop.outline is not None and "centre" not in wire.geometry:
-                path[-end] = _docked(wire.tips[end], wire.heading(end), stop)
+        for end, landing in enumerate(self.landings[wire]):
+            line = landing.path if isinstance(landing, Wire) else landing and landing.outline
+            if landing and line is not None and "centre" not in wire.geometry:
+                path[-end] = _docked(wire.tips[end], wire.heading(end), line, 0.05 * diagonal(landing.box))
         return path
 
     def _reached(self, connector: Group[int]) -> list[int]:
@@ -119,12 +120,12 @@ class Layout:
         return labels, free
 
 
-def _docked(tip: complex, heading: complex, stop: Stop) -> complex:
-    assert stop.outline is not None
-    corners, hits = stop.outline.tolist(), []
-    for a, b in pairwise(corners):
+def _docked(tip: complex, heading: complex, line: Path, reach: float) -> complex:
+    hits = []
+    for a, b in pairwise(line.tolist()):
         hit = crossing(tip, heading, a, b - a)
         if hit is not None and 0 <= ((hit - a) / (b - a)).real <= 1 and ((hit - tip) / heading).real > -0.5:
             hits.append(hit)
-    near = [hit for hit in hits if abs(hit - tip) < 2 * stop.gap(tip) + 0.05 * diagonal(stop.box)]
+    reach += 2 * gaps_to(np.array([tip]), line)[0]
+    near = [hit for hit in hits if abs(hit - tip) < reach]
     return min(near, key=lambda hit: abs(hit - tip), default=tip)

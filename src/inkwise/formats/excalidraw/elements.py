@@ -1,5 +1,6 @@
 """New Excalidraw elements: shapes, arrows that are bound to them, text and ink."""
 
+import cmath
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 from zlib import crc32
@@ -75,12 +76,26 @@ def connector(
     path = simplified(path, 0.008 * length(path)) if is_curved else path
     type = "arrow" if any(heads) or any(ends) else "line"  # a line cannot be bound
     arrow = along(name, type, path, style, roundness={"type": 2} if is_curved else None)
-    for side, has_head, end in zip(("start", "end"), heads, ends, strict=True):
+    for side, has_head, end, leg in zip(("start", "end"), heads, ends, (path[1::-1], path[-2:]), strict=True):
         arrow[f"{side}Arrowhead"] = "arrow" if has_head else None
-        arrow[f"{side}Binding"] = end and {"elementId": end["id"], "focus": 0, "gap": 1}
+        arrow[f"{side}Binding"] = end and {
+            "elementId": end["id"],
+            "focus": _focus(end, *leg.tolist()),
+            "gap": 1,
+        }
         if end:
             bind(end, arrow)
     return arrow
+
+
+def _focus(holder: Element, before: complex, tip: complex) -> float:
+    """How far to one side of the holder's centre an arrow aims, which the app keeps when either moves."""
+    half = complex(holder["width"], holder["height"]) / 2
+    turn = cmath.exp(1j * (holder.get("angle") or 0))
+    offset, heading = (tip - complex(holder["x"], holder["y"]) - half) / turn, (tip - before) / turn
+    corners = (half.real, 1j * half.imag) if holder["type"] == "diamond" else (half, half.conjugate())
+    widest = max(abs((heading.conjugate() * corner).imag) for corner in corners)
+    return round(min(max(-(heading.conjugate() * offset).imag / widest, -1), 1), 3) if widest else 0
 
 
 def text(

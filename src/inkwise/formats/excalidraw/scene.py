@@ -49,7 +49,7 @@ def sheet_of(source: Source, scene: Any) -> tuple[Page, set[int]]:
                 noted = custom(element).get(MARK)
                 ranks[index] = noted.get("rank") if isinstance(noted, dict) else None
             else:
-                insets += _insets(element, scene.get("files") or {})
+                insets += insets_of(element, scene.get("files") or {})
     paper, opacity = paint((scene.get("appState") or {}).get("viewBackgroundColor"))
     paper = paper if opacity == 1 else None
     # Obsidian keeps its pictures in other files, but white ink on them shows all the same.
@@ -134,7 +134,7 @@ def _is_highlighter(element: Element) -> bool:
     )
 
 
-def _insets(element: Element, files: dict[str, Any]) -> Iterable[TypedText | Picture]:
+def insets_of(element: Element, files: dict[str, Any]) -> Iterable[TypedText | Picture]:
     if element["type"] not in ("text", "image"):
         return []
     box = paint_of(element).stroke.box

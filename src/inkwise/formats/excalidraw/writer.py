@@ -36,14 +36,14 @@ def sorted_scene(scene: Any, request: Request) -> Any:
             unwanted.add(member.stroke.element)
             continue
         element["customData"] = excalidraw.custom(element) | {MARK: member.labels}
-        within = element.get("frameId"), *_own_groups(element)  # our groups never reach across these
+        within = element.get("frameId"), *own_groups(element)  # our groups never reach across these
         items[member.stroke.element].path = tuple((group, within) for group in member.path)
     gone = {items.pop(n).element.get("id") for n in unwanted}
     stacked = []
     for element, groups in _flatten(nest(list(items.values()), lone_groups=False), []):
         for part in filter(None, (element, captions.pop(element.get("id"), None))):
             if groups or "groupIds" in part:
-                part["groupIds"] = groups + _own_groups(part)
+                part["groupIds"] = groups + own_groups(part)
             stacked.append(_unbound(part, gone))
     _restack(stacked, [element.get("index") for n, element in elements.items() if n not in unwanted])
     for n, element in elements.items():
@@ -64,7 +64,7 @@ def _unseen_pens(scene: Any, analysis: Analysis) -> set[int]:
     return pens - not_pen - {stroke.element for stroke in analysis.page.strokes}
 
 
-def _own_groups(element: Element) -> list[str]:
+def own_groups(element: Element) -> list[str]:
     return [name for name in element.get("groupIds") or () if not re.fullmatch(GROUP_ID, name)]
 
 

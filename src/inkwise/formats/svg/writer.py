@@ -35,7 +35,7 @@ _LINK = re.compile(r"""url\(\s*['"]?#([^)'"]+)|^#(.+)""")
 
 def rewrite(source: Source, request: Request) -> bytes:
     root, drawing = source.xml, source.parsed(Drawing)
-    linked = _linked(root)
+    linked = linked_ids(root)
     for (page, marks), sheet, analysis in zip(
         drawing.pages.items(), source.parsed(svg.sheets), request.analyses, strict=True
     ):
@@ -102,7 +102,7 @@ def _add_path(layer: Element, member: Member, paper: Paper) -> Element:
     return markup.add(layer, "path", d="M" + spell(stroke.points) + "z" * (len(stroke.points) == 1), **style)
 
 
-def _linked(root: Element) -> set[str]:
+def linked_ids(root: Element) -> set[str]:
     """The ids that something refers to, as typed text does to the path that it follows."""
     users = (element for element in root.iter("{*}*") if markup.local_name(element) != "a")
     texts = [value for e in users for name, value in e.items() if name.endswith("href") or "url(" in value]
@@ -203,7 +203,7 @@ def _remove_unshown(source: Source) -> None:
         ):
             markup.remove(element)
     root.attrib.pop("content", "")  # where draw.io keeps its own copy
-    linked = _linked(root)
+    linked = linked_ids(root)
     for line in list(root.iter(*_PEN_TAGS)):
         if line not in shown and not any(_is_needed(e, linked) for e in (line, *line.iterancestors())):
             markup.remove(line)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -62,7 +63,11 @@ class Store:
         import shapely
 
         (start, source), (end, target) = self._terminal(shape, "start"), self._terminal(shape, "end")
-        shaft = shapes.arc(start, end, shape["props"].get("bend", 0))
+        if shape["props"].get("kind") == "elbow":
+            outwards = _outwards(start, source, end), _outwards(end, target, start)
+            shaft = shapes.elbow(start, end, *outwards, shape["props"].get("elbowMidPoint", 0.5))
+        else:
+            shaft = shapes.arc(start, end, shape["props"].get("bend", 0))
         shows = ~shapely.contains_xy(source, shaft) & ~shapely.contains_xy(target, shaft)
         heads = (shape["props"].get(f"arrowhead{end}", "none") != "none" for end in ("Start", "End"))
         return plane.with_heads(shaft[shows] if shows.sum() > 1 else shaft, 14, *heads)
@@ -115,6 +120,15 @@ def pages_of(source: Source, records: list[Record]) -> Iterator[Page]:
                 noted = (shape.get("meta") or {}).get(MARK)
                 ranks[name] = noted.get("rank") if isinstance(noted, dict) else None
         yield Page(source.tally(in_drawing_order(shown(paints, None).ink, ranks)), insets=insets)
+
+
+def _outwards(aim: Points, area: Any, other: Points) -> Points:
+    """How an elbow leaves its shape: by the side that it is bound to, or else towards its other end."""
+    if area is not None and area.area:
+        low, high = np.reshape(area.bounds, (2, 2))
+        if np.abs(offset := (aim - low) / (high - low) - 0.5).max() > 0.1:
+            return np.asarray(offset)
+    return other - aim
 
 
 def _stacked(records: list[Record]) -> list[Record]:

@@ -1,6 +1,7 @@
 """The geometry of tldraw's shapes, each in its own coordinates."""
 
 import base64
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -52,6 +53,14 @@ def arc(start: Points, end: Points, bend: float) -> Points:
     dx, dy = (end - start) / (np.hypot(*end - start) or 1)
     control = (start + end) / 2 + 2 * bend * np.array([-dy, dx])
     return np.vstack((start, plane.bezier([start, control, end], 64)))
+
+
+def elbow(start: Points, end: Points, leaving: Points, entering: Points, middle: float) -> Points:
+    """A shaft of level and upright legs. The app may lead it further round the shapes at its ends."""
+    first, last = (np.eye(2)[np.abs(way).argmax()] for way in (leaving, entering))
+    shares = [middle * first, middle * first + 1 - first] if (first == last).all() else [first]
+    corners = start + np.array([(0, 0), *shares, (1, 1)]) * (end - start)
+    return np.vstack([np.linspace(a, b, 32) for a, b in pairwise(corners)])
 
 
 def text(props: Record) -> str:

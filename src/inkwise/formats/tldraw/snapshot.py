@@ -26,6 +26,13 @@ def records(saved: Any) -> list[Record]:
     return list(saved.values())
 
 
+def schema(saved: Any) -> Any:
+    """It lies beside the store."""
+    for name in _WRAPPERS[:-1]:
+        saved = saved.get(name, saved)
+    return saved.get("schema")
+
+
 def sorted_snapshot(saved: Any, request: Request) -> Any:
     """A copy with its ink in groups."""
     store = {record["id"]: record for record in writer.sorted_records(records(saved), request)}

@@ -1,0 +1,170 @@
+"""Which of a page's ink may give way to a clean form, and to what."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path as FilePath
+from statistics import mean, median
+from typing import TypeAlias
+
+import numpy as np
+
+from inkwise.analysis import Analysis, Group
+from inkwise.formats.diagrams.frames import Frame, frame_of
+from inkwise.formats.diagrams.layout import Layout
+from inkwise.geometry.polylines import as_path
+from inkwise.ink import Points, Stroke, TypedText, diagonal
+from inkwise.stages.objects.fitting.plane import Path, as_rows, even, gaps_to, length
+from inkwise.stages.objects.wiring import Landing, Stop, Wire
+
+SMALLEST = 2.0  # letters; what is smaller and joins nothing may be a letter itself
+RULED_POINTS = 5  # no hand draws a stroke of so few
+# How far from the clean form a stroke may lie on average:
+SHAPE_SLACK = 0.11  # of the shape's shorter side
+PATH_SLACK = 0.03  # of the path's length
+HEAD_SLACK = 0.35  # of a barb's
+INK_SHARES = (0.8, 1.6)  # of the clean form's length: less is dashed, and more is filled, doubled or ruled
+
+End: TypeAlias = Stroke | TypedText | None  # a shape is known by its first stroke
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """One path of a connector. Each pair is for its start and its end."""
+
+    path: Path
+    heads: tuple[Path | None, Path | None]  # barb, tip, barb
+    is_curved: bool
+    ends: tuple[End, End]
+
+    @property
+    def has_heads(self) -> tuple[bool, bool]:
+        return self.heads[0] is not None, self.heads[1] is not None
+
+    @property
+    def line(self) -> Path:
+        """With its heads, as a pen would draw it without lifting."""
+        tail, head = ([] if each is None else [each] for each in self.heads)
+        return np.concatenate([*tail, self.path, *head])
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Form:
+    """A clean shape, with a `frame`, or a clean connector, with `links`."""
+
+    group: Group[int]
+    ink: Sequence[Stroke]  # what it replaces
+    frame: Frame | None = None
+    links: Sequence[Link] = ()
+
+    @property
+    def lines(self) -> list[Points]:
+        """As pen strokes, of which there are never more than of its ink."""
+        assert self.group.geometry is not None
+        return [as_rows(link.line) for link in self.links] or [np.array(self.group.geometry["points"])]
+
+    @property
+    def width(self) -> float | None:
+        widths = [stroke.width for stroke in self.ink if stroke.width]
+        return mean(widths) if widths else None
+
+    @property
+    def replacements(self) -> list[tuple[Stroke, Stroke | None]]:
+        """Each rough stroke with the clean one that takes its place, if any does."""
+        clean = (Stroke(line, None, None, self.width, self.ink[0].colour, True) for line in self.lines)
+        return [(old, next(clean, None)) for old in self.ink]
+
+
+@dataclass
+class Job:
+    """What a format's tidier is given. It notes the forms that are taken."""
+
+    analyses: Sequence[Analysis]  # one for each page
+    folder: FilePath | None = None  # where the file is going
+    taken: list[Form] = field(default_factory=list)
+
+    def take(self, page: int, may_go: Callable[[Sequence[Stroke]], bool] = bool) -> list[Form]:
+        """The forms of that page, from 0, whose ink the format can give up. Shapes come first."""
+        forms = [form for form in clean_forms(self.analyses[page]) if may_go(form.ink)]
+        self.taken += forms
+        return sorted(forms, key=lambda form: form.frame is None)
+
+
+def clean_forms(analysis: Analysis) -> Iterator[Form]:
+    """Those of the shapes and connectors that were drawn by hand, and of which nothing would be lost."""
+    layout, strokes = Layout(analysis), analysis.page.strokes
+    wires = defaultdict(list)
+    for wire in layout.wires:
+        wires[wire.owner].append(wire)
+    letters = [diagonal(s.box) for s, kind in zip(strokes, analysis.kinds, strict=True) if kind == "text"]
+    smallest = SMALLEST * median(letters) if letters else 0
+    pieces = Counter(stroke.element for stroke in strokes if stroke.element is not None)
+    for index, group in enumerate(analysis.groups):
+        if group.category not in ("shape", "connector") or not (group.geometry and group.name):
+            continue
+        ink = [strokes[number] for number in group.strokes]
+        is_in_picture = group.parent is not None and analysis.groups[group.parent].name == "picture"
+        is_joining = group.from_ is not None and group.to is not None
+        if is_in_picture or (diagonal(group.box) < smallest and not is_joining) or not _is_by_hand(ink):
+            continue
+        if any(pieces[element] > count for element, count in Counter(s.element for s in ink).items()):
+            continue  # the file's element holds other ink too
+        if group.category == "shape":
+            form = Form(group, ink, frame_of(group.name, group.geometry))
+        else:
+            form = Form(group, ink, links=[_link(wire, layout) for wire in wires[index]])
+        # A free curve is a graph or a sketch, which is meant as it is.
+        is_sketch = any(link.is_curved for link in form.links) and group.name == "line" and not is_joining
+        if not is_sketch and len({stroke.colour for stroke in ink}) == 1 and _is_faithful(form, wires[index]):
+            yield form
+
+
+def _is_by_hand(ink: Sequence[Stroke]) -> bool:
+    """Some apps do not mark what their shape tools make, but it is exact."""
+    if any(stroke.is_shape for stroke in ink):
+        return False
+    if len(ink) > 1:
+        return True
+    points = ink[0].points
+    low, high = points.min(axis=0), points.max(axis=0)
+    radii = np.hypot(*((2 * points - low - high) / (high - low + 1e-200)).T)
+    return len(points) > RULED_POINTS and bool(np.abs(radii - 1).max() > 0.005)
+
+
+def _link(wire: Wire, layout: Layout) -> Link:
+    path = layout.docked(wire)
+    tail, head = (
+        as_path(np.array(wire.geometry[key])) + (path[-end] - wire.tips[end]) if wire.has_head(end) else None
+        for end, key in enumerate(("tail", "head"))
+    )
+    start, end = (_end(landing, layout.analysis) for landing in layout.landings[wire])
+    return Link(path, (tail, head), wire.is_curved, (start, end))
+
+
+def _end(landing: Landing, analysis: Analysis) -> End:
+    if not isinstance(landing, Stop):
+        return None
+    if isinstance(landing.key, TypedText):
+        return landing.key
+    group = analysis.groups[landing.key]
+    return analysis.page.strokes[group.strokes[0]] if group.category == "shape" else None
+
+
+def _is_faithful(form: Form, wires: Sequence[Wire]) -> bool:
+    """Whether the clean form stands for every stroke, and adds little."""
+    paths = [as_path(stroke.points) for stroke in form.ink]
+    if form.frame:
+        lines = [as_path(line) for line in form.lines]
+        slack, spare = SHAPE_SLACK * min(form.frame.width, form.frame.height), 0.0
+    else:
+        heads = [
+            as_path(np.array(w.geometry[key])) for w in wires for key in ("tail", "head") if key in w.geometry
+        ]
+        lines = [*(wire.path for wire in wires), *heads]
+        slack = max([PATH_SLACK * wires[0].length, *(HEAD_SLACK * length(head) / 2 for head in heads)])
+        spare = 4 * sum(map(length, heads))  # a head may be closed, or filled
+    drawn, clean = sum(map(length, paths)), sum(map(length, lines))
+    if len(wires) > len(paths) or not INK_SHARES[0] * clean < drawn < INK_SHARES[1] * clean + spare:
+        return False
+    gaps = (np.min([gaps_to(even(path, 24), line) for line in lines], axis=0) for path in paths)
+    return all(each.mean() < slack for each in gaps)
