@@ -1,6 +1,5 @@
 """New tldraw records, with the fields that the release which wrote a file expects."""
 
-import cmath
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -18,6 +17,7 @@ from inkwise.stages.objects.fitting.plane import Path, gaps_to
 
 _KNOWN = {"geo": (8, 14), "line": (4, 5), "arrow": (3, 8)}  # the oldest and the newest version of each
 _NO_TEXT = {"type": "doc", "content": [{"type": "paragraph"}]}
+_MIDDLE = 0.5 + 0.5j
 _ORDER = sorted(digits[1:] + ascii_letters)
 MAX_POINTS = len(_ORDER)  # of a line
 LIKE = 0.13  # of its box: a polygon that is nearer to one of the app's becomes that one
@@ -103,13 +103,13 @@ def geo_for(name: str, frame: Frame) -> tuple[str, Frame] | None:
         if name == "parallelogram":
             return "rhombus-2" if frame.is_mirrored else "rhombus", frame
         return name, replace(frame, angle=math.pi * frame.is_mirrored)
-    middle = 0.5 + 0.5j
-    for quarters in (0, 2, 1, 3):
-        theirs = (as_path(OUTLINES[name]) - middle) * 1j**quarters + middle
-        if max(gaps_to(theirs, frame.outline).max(), gaps_to(frame.outline, theirs).max()) < LIKE:
-            width, height = (frame.width, frame.height)[:: -1 if quarters % 2 else 1]
-            return name, replace(frame, width=width, height=height, angle=cmath.phase(1j**quarters))
-    return None
+    turned = [(as_path(OUTLINES[name]) - _MIDDLE) * 1j**quarters + _MIDDLE for quarters in range(4)]
+    gaps = [max(gaps_to(each, frame.outline).max(), gaps_to(frame.outline, each).max()) for each in turned]
+    if min(gaps) > LIKE:
+        return None
+    quarters = next(number for number, gap in enumerate(gaps) if gap < min(gaps) + 0.02)
+    width, height = (frame.width, frame.height)[:: -1 if quarters % 2 else 1]
+    return name, replace(frame, width=width, height=height, angle=quarters * math.pi / 2)
 
 
 def xy(point: complex, digits: int = 2) -> dict[str, float]:
