@@ -125,6 +125,10 @@ def test_an_arrow_can_have_two_heads():
     assert sorted(round(geometry[key][1][0]) for key in ("head", "tail")) == [0, 100]
 
 
+def test_dots_apart_make_a_line_of_no_confidence():
+    assert inkwise.fit_shape([[(0, 0), (0, 1e-99)], [(50, 0)], [(90, 9)]], "line").confidence == 0
+
+
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(
     st.lists(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1, max_size=7), max_size=4),

@@ -64,7 +64,7 @@ def fit_connector(strokes: Sequence[Path], name: str | None = None) -> Fit:
         error = max(
             error, LOPSIDED_WEIGHT * _lopsidedness(head / _heading(runs[0].path, runs[0].head_size(1)))
         )
-    return Fit("arrow" if is_arrow else main.name, geometry, error)
+    return Fit("arrow" if is_arrow else main.name, geometry, min(error, 1.0))
 
 
 def trace(strokes: Sequence[Path]) -> list[Run]:
