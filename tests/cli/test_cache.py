@@ -77,6 +77,16 @@ def test_a_damaged_cache_is_made_anew(command, write_pages, analysed, damage):
     assert analysed == [1, 1]
 
 
+@pytest.mark.parametrize(("old", "new"), [(b"p.jsonl", b"p\0jsonl"), (b"TABLE pages", b"TABLE\xffpages")])
+def test_damage_to_a_path_or_a_table_stops_no_command(command, write_pages, old, new):
+    write_pages("p.jsonl", page(10))
+    arguments = ("analyze", "p.jsonl", "--only", "text", "--json", "-j", 1)
+    first = command(*arguments).stdout
+    batch.cache_file().write_bytes(batch.cache_file().read_bytes().replace(old, new))
+    assert [command(*arguments).stdout for _ in range(2)] == [first, first]
+    assert new not in batch.cache_file().read_bytes()
+
+
 def test_the_cache_can_be_bypassed_or_cleared_or_be_out_of_reach(command, write_pages, analysed, monkeypatch):
     write_pages("p.jsonl", page(10))
     command("analyze", "p.jsonl", "--no-cache", "-j", 1)

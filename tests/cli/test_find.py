@@ -5,6 +5,9 @@ import numpy as np
 import pytest
 from lxml import etree
 
+import inkwise
+from inkwise.formats import export
+
 TURN = np.linspace(0, 2 * np.pi, 60)
 RING = {"x": (100 + 50 * np.cos(TURN)).tolist(), "y": (100 + 50 * np.sin(TURN)).tolist()}
 BAR = {"x": [0, 100, 200], "y": [0, 0, 0]}
@@ -29,6 +32,15 @@ def test_hits_of_all_files_are_ranked_together(command, archive):
     assert done.returncode == 1
 
 
+def test_a_drawing_is_found_by_the_name_that_its_user_gave_it(command):
+    live = inkwise.Analyzer(only="drawing")
+    change = live.add(np.c_[RING["x"], RING["y"]])
+    live.rename(next(g.id for g in change.groups.values() if g.type == "object"), "Zellkern Ü")
+    Path("p.jsonl").write_bytes(export([live.analysis], ".jsonl"))
+    assert "p.jsonl, page 1" in command("find", "zellkern u", "p.jsonl", "--in", "drawings").stdout
+    assert command("find", "zellkern u", "p.jsonl").stdout.endswith(": [Zellkern Ü]\n")
+
+
 def test_no_hit_writes_no_sheet(command, write_pages):
     write_pages("p.jsonl")
     done = command("find", "zebra", "p.jsonl", "--in", "drawings", "-o", "sheet.png")
@@ -38,7 +50,8 @@ def test_no_hit_writes_no_sheet(command, write_pages):
 @pytest.mark.parametrize(
     ("word", "near"), [("elefant", "elephant"), ("cats", "cat"), ("eiffel", "The Eiffel Tower")]
 )
-def test_an_unknown_word_gets_the_nearest(command, word, near):
-    done = command("find", word, "notes", "--in", "drawings")
+def test_an_unknown_word_gets_the_nearest(command, write_pages, word, near):
+    write_pages("p.jsonl", {"strokes": [BAR], "kinds": None, "groups": []})
+    done = command("find", word, "p.jsonl", "--in", "drawings")
     assert done.returncode == 1
     assert f"the nearest are {near}" in done.stderr

@@ -80,6 +80,12 @@ def test_figures_and_objects_are_found_with_words():
     assert found("Hot air balloon", [balloon], ["hot tea"]) == [(1, "hot air balloon")]
 
 
+def test_a_mark_comes_with_what_it_marks():
+    word = Group("word", (1,), (0, 0, 9, 9), text="urgent", confidence=0.9)
+    mark = Group("object", (0,), (0, 9, 9, 9), category="mark", name="underline", targets=(0,))
+    assert found("underline", [word, mark]) == [(1, "urgent")]
+
+
 def test_an_everyday_alias_finds_a_shape_but_a_flowcharts_word_does_not():
     box = Group("object", (0,), (0, 0, 9, 9), name="rectangle", confidence=0.8)
     assert found("square root", [box, "root"], ["root"]) == [(1, "root"), (1, "rectangle")]

@@ -22,7 +22,7 @@ CREATE TABLE IF NOT EXISTS analyses (ink, settings, models, value, PRIMARY KEY (
 CREATE TABLE IF NOT EXISTS pages (path, number, ink, PRIMARY KEY (path, number));
 CREATE TABLE IF NOT EXISTS records (path, settings, models, stamp, value, PRIMARY KEY (path, settings));
 """
-_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_OUT_OF_REACH = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR)
 
 
 def cache_file() -> Path:
@@ -50,8 +50,8 @@ def transact(work: Callable[[sqlite3.Connection], Value]) -> Value | None:
             with closing(sqlite3.connect(file, PATIENCE)) as connection, connection:
                 connection.executescript(_SCHEMA)
                 return work(connection)
-        except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF not in _DAMAGED:
+        except (sqlite3.DatabaseError, ValueError, TypeError) as error:  # damage may give values of any kind
+            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF in _OUT_OF_REACH:
                 return None
             with suppress(OSError):
                 file.unlink()

@@ -94,7 +94,7 @@ def find(
     files = Reported(search.records(sources, run_with_progress(jobs)))
     hits = search.hits(files, limit)
     for hit in hits:
-        say(json.dumps(hit.to_dict()) if as_json else _line(hit))
+        say(json.dumps(hit.to_dict()) if as_json else _line(hit, is_described=places != [Place.drawings]))
     if search.left_out:
         note(search.left_out)
     if not hits:
@@ -106,7 +106,7 @@ def find(
     files.finish()
 
 
-def _line(hit: "Hit") -> str:
+def _line(hit: "Hit", is_described: bool) -> str:
     box = " ".join(f"{value:.6g}" for value in hit.item.box)
-    shown = f": {hit.excerpt(LONGEST_LINE) or '(no clear reading)'}" if hit.item.is_text else ""
+    shown = f": {hit.description(LONGEST_LINE)}" if is_described or hit.item.text else ""
     return f"{hit.probability:4.0%}  {hit.place}, box {box}{shown}"

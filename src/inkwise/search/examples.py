@@ -16,7 +16,7 @@ from inkwise.ink import Stroke
 from inkwise.search.hits import Hit
 from inkwise.search.records import PageRecord, drawings, packed
 
-ALIKE = 0.4
+ALIKE = 0.3
 
 
 def embeddings(sketches: Sequence[Sequence[Stroke]], weights: str | os.PathLike[str] | None) -> Floats:

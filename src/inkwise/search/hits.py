@@ -23,6 +23,7 @@ class Item(msgspec.Struct, frozen=True, omit_defaults=True):
     confidence: float = 1  # in the text
     names: dict[str, float] = {}  # all that it may be, folded, with their probabilities
     words: tuple[tuple[str, Box], ...] = ()
+    marked: tuple[int, ...] = ()  # the strokes of a mark's targets
     continues: bool = False  # the text of the item before it
 
     @property
@@ -47,8 +48,16 @@ class Hit:
         text = self.item.text or ""
         if len(text) <= room:
             return text
-        start = max(min(plain_letters(text).find(self.terms[0].split()[0]) - room // 3, len(text) - room), 0)
+        found = plain_letters(text).find(self.terms[0].split()[0]) if self.terms else 0
+        start = max(min(found - room // 3, len(text) - room), 0)
         return "…" * (start > 0) + text[start : start + room] + "…" * (start + room < len(text))
+
+    def description(self, room: int) -> str:
+        """A line's text or a drawing's name, with the text that a mark marks."""
+        if self.item.is_text:
+            return self.excerpt(room) or "(no clear reading)"
+        name = self.item.name or (f"{' '.join(self.terms)}?" if self.terms else self.item.type)
+        return f"[{name}] {self.excerpt(room)}".strip()
 
     def to_dict(self) -> dict[str, Any]:
         """The hit as `find --json` prints it."""
@@ -56,7 +65,7 @@ class Hit:
         fields: dict[str, Any] = {"source": str(self.source.path), "page": self.page}
         fields |= {"probability": self.probability, "type": item.type, "name": item.name}
         fields |= {"box": list(item.box), "strokes": list(item.strokes)}
-        if item.is_text:
+        if item.is_text or item.text:
             fields["text"] = item.text
         return fields | {"title": self.source.title} if self.source.title else fields
 

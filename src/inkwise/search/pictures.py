@@ -41,9 +41,7 @@ def encode_hits(hits: Sequence[Hit], ending: str, title: str = "Hits") -> bytes:
 
 
 def _what(hit: Hit) -> str:
-    item = hit.item
-    what = item.name or hit.excerpt(70) or next(iter(hit.terms), item.type) + "?"
-    return f"{hit.probability:.0%} {what}"
+    return f"{hit.probability:.0%} {hit.description(70)}"
 
 
 def _pictures(hits: Sequence[Hit], draw: Callable[[Hit, Page], Picture]) -> list[Picture]:
@@ -67,7 +65,7 @@ def _alone(hit: Hit, page: Page) -> Picture:
         return render.crop([], row.box, side=LINE_TILE, insets=[row], paper=paper)
     # A short line is not blown up to the width of a long one.
     side = min(LINE_TILE, 32 + round(48 * (x1 - x0) / (y1 - y0 or 1))) if item.type == "line" else 0
-    strokes = [replace(page.strokes[n], width=None) for n in item.strokes]
+    strokes = [replace(page.strokes[n], width=None) for n in item.strokes + item.marked]
     picture = render.crop(strokes, side=max(side, 80) if side else render.TILE, paper=paper)
     return _highlighted(picture, _matching_words(hit))
 

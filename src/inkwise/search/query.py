@@ -45,11 +45,9 @@ def must_start_word(term: str) -> bool:
 
 def holds(text: str, term: str) -> bool:
     """Both are folded. Chinese and Japanese may have spaces anywhere, as between lines."""
-    if is_unspaced(term[0]):
-        return term.replace(" ", "") in text.replace(" ", "")
-    if not must_start_word(term):
-        return term in text
-    return term in text and any(
+    if term not in text:
+        return not term.isascii() and is_unspaced(term[0]) and term.replace(" ", "") in text.replace(" ", "")
+    return not must_start_word(term) or any(
         not found.start() or text[found.start() - 1] == " " or is_unspaced(text[found.start() - 1])
         for found in re.finditer(re.escape(term), text)
     )

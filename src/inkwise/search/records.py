@@ -49,15 +49,24 @@ def words_record(analysis: Analysis) -> PageRecord:
 
 
 def drawings(analysis: Analysis) -> list[Item]:
-    return [
-        Item("figure" if g.type == "figure" else "object", g.box, g.strokes, g.name, names=_names(g))
-        for g in analysis.objects + analysis.figures
-    ]
+    def item(group: Group[int]) -> Item:
+        targets = [analysis.groups[n] for n in group.targets]
+        return Item(
+            "figure" if group.type == "figure" else "object",
+            group.box,
+            group.strokes,
+            group.name,
+            text=" ".join(target.text for target in targets if target.text) or None,
+            names=_names(group),
+            marked=tuple(stroke for target in targets for stroke in target.strokes),
+        )
+
+    return list(map(item, analysis.objects + analysis.figures))
 
 
 def _names(group: Group[int]) -> dict[str, float]:
     own = [(group.name, group.confidence or 1)] if group.name else []
-    guesses = sorted(group.alternatives or own, key=lambda guess: guess[1])  # so the likelier alias stays
+    guesses = sorted([*own, *group.alternatives], key=lambda guess: guess[1])  # so the likelier alias stays
     return {fold(canonical(name)): probability for name, probability in guesses}
 
 

@@ -48,8 +48,6 @@ class Search:
         self._unread = Catalogue(words_record, "words", Cache(_without_reading(settings), use_cache))
         self._names = vocabulary(self._unread.cache) if "drawings" in places else []
         self.left_out: str | None = None  # says why handwriting was not searched
-        if "text" not in places and (nearest := nearest_names(self._matcher.query, self._names, 0)):
-            raise InkError(f"{query!r} is not a known name; the nearest are {', '.join(nearest)}")
 
     def records(self, sources: Sequence[Source], runner: Runner) -> Iterator[Records]:
         others = yield from self._read.kept(sources)
@@ -60,7 +58,11 @@ class Search:
         self._read.cache.tidy()
 
     def hits(self, files: Files, limit: int | None) -> list[Hit]:
-        return best_first(self._matcher.hits(files), limit)
+        """Only the search can tell that a name is unknown, since users give drawings names of their own."""
+        hits, query = best_first(self._matcher.hits(files), limit), self._matcher.query
+        if not (hits or self._matcher.in_text) and (nearest := nearest_names(query, self._names, 0)):
+            raise InkError(f"{query.whole!r} is not a known name; the nearest are {', '.join(nearest)}")
+        return hits
 
     def similar_names(self) -> list[str]:
         return nearest_names(self._matcher.query, self._names, CLOSE_NAME)
