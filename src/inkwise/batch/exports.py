@@ -9,6 +9,7 @@ from pathlib import Path
 from inkwise.analysis import Analysis
 from inkwise.batch.sources import LONGEST_NAME, Source, shortened
 from inkwise.formats import TEXT_EXPORTERS, export
+from inkwise.formats.source import Source as File
 
 PER_PAGE, PER_FILE, JOINED = (".svg", ".png"), (".inkml", ".xopp", *TEXT_EXPORTERS), (".html", ".jsonl")
 ENDINGS = PER_PAGE + JOINED + PER_FILE
@@ -57,6 +58,10 @@ class Export:
 
     def of_file(self, source: Source, analyses: Sequence[Analysis]) -> dict[Path, bytes]:
         name = self._name(source)
+        if self.ending == ".pdf" and source.notes.format == "pdf":
+            from inkwise.formats.searchable import add_words
+
+            return {name: add_words(File.open(source.path).data, analyses)}
         if self.ending != ".md":
             return {name: export(analyses, self.ending)}
         from inkwise.formats.markdown import to_markdown

@@ -17,6 +17,7 @@ class ReadingNotes:
     """What is known of a file once it has been read."""
 
     page_count: int = 0
+    format: str | None = None
     passed_over: str | None = None  # one line on its damaged parts
 
 
@@ -39,6 +40,7 @@ class Source:
             return self.part
         document = inkwise.read(self.path)
         self.notes.page_count, self.notes.passed_over = len(document.pages), document.passed_over
+        self.notes.format = document.format
         return document.pages
 
     def output_name(self, page: int | None, ending: str) -> Path:

@@ -22,13 +22,13 @@ LETTER, SPACE, DIGIT, SIGN, UNSPACED = range(5)
 FOLLOWS = np.array(
     [
         [0.00, 0.85, 0.01, 0.14, 0.01],
-        [0.86, 0.00, 0.05, 0.09, 0.50],
-        [0.08, 0.40, 0.30, 0.22, 0.10],
+        [0.81, 0.00, 0.10, 0.09, 0.50],
+        [0.04, 0.34, 0.40, 0.22, 0.10],
         [0.25, 0.60, 0.05, 0.10, 0.50],
         [0.02, 0.10, 0.02, 0.08, 0.80],
     ]
 )
-SIGN_SHARES = dict.fromkeys(",.-:()", 0.11) | dict.fromkeys("'=/→\"?+_、。", 0.03)
+SIGN_SHARES = dict.fromkeys(",.-:()=", 0.11) | dict.fromkeys("'/→\"?+_、。[]*!", 0.03)
 RARE_SIGN = 0.005
 RARE_CHARACTER = 1e-5
 LONGEST_WORD = 60
@@ -41,7 +41,7 @@ class _Prefix(NamedTuple):
 
 
 def decode(symbols: Frames, lexicon: Lexicon) -> str:
-    """The text in plain letters, from frames that are `in_symbols` of the lexicon's letters."""
+    """The text in plain letters, from frames that are `in_symbols` of the lexicon."""
     frames, names, space = symbols.probabilities, symbols.names[1:], len(lexicon.letters)
     kinds, shares = map(np.array, zip(*(_kind_and_share(name, lexicon) for name in names), strict=True))
     follows = FOLLOWS[:, kinds] * shares

@@ -17,7 +17,7 @@ MARGIN = 8
 PEN = 1.7
 DARKNESS = 0.65  # models are less rash on grey ink than on black
 LINE_HEIGHT = 45
-SIGN_HEIGHT = 40  # of a line too short to tell its slant and letter size
+SIGN_HEIGHT = 24  # of a line too short to tell its slant and letter size
 SHORTEST_LINE = 1.5  # heights
 SHORTEST_SLOPE = 3.0  # heights
 DESLANT = 0.85  # the share of the slant that is taken out
@@ -52,6 +52,12 @@ class Drawing:
             pieces.append(rest[:, :cut])
             rest = rest[:, cut:]
         return [*pieces, rest]
+
+
+def is_upright_bar(strokes: Sequence[Points]) -> bool:
+    width, height = np.ptp(strokes[0], axis=0)
+    is_straight = np.hypot(*np.diff(strokes[0], axis=0).T).sum() < 1.2 * math.hypot(width, height)
+    return bool(len(strokes) == 1 and width < 0.4 * height and is_straight)
 
 
 def draw(strokes: Sequence[Points]) -> Drawing:

@@ -12,9 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkwise.stages.reading.folding import is_unspaced, plain_letters
-from inkwise.stages.reading.languages import ENGLISH_SHARE, SPACED, frequency_bands
+from inkwise.stages.reading.languages import ENGLISH_SHARE, GREEK, SPACED, frequency_bands
 
-GREEK = "".join(map(chr, range(0x3B1, 0x3CA))).replace("ς", "")
 MORE_LETTERS = {"el": GREEK, "de": "ß", "fr": "œ", "da": "æ", "nb": "æ"}
 
 RAREST = 2e-8
@@ -60,7 +59,7 @@ class Lexicon:
 
     def pair_odds(self, before: str, word: str) -> float:
         """How many times likelier the word is after that one than anywhere."""
-        if self.language != "en" or not (following := _english_pairs(before)):
+        if self.language not in ("en", "zh", "ja") or not (following := _english_pairs(before)):
             return 1.0
         return 1 - PAIR_SHARE + (PAIR_SHARE * following[word] / self.share(word) if word in following else 0)
 

@@ -113,7 +113,10 @@ def _hub_file(name: str, file: str, may_download: bool) -> Path:
         size = hub.get_hf_file_metadata(hub.hf_hub_url(name, file, revision=revision)).size or 0
         if file.endswith((".onnx", ".safetensors")):
             _log.warning(f"Downloading the reader {name} ({size / 1e6:.0f} MB), once. No ink is sent.")
-        path = hub.hf_hub_download(name, file, revision=revision, force_download=isinstance(path, str))
+        if isinstance(path, str):  # a damaged copy, and the cache's link to it
+            Path(path).resolve().unlink()
+            Path(path).unlink(missing_ok=True)
+        path = hub.hf_hub_download(name, file, revision=revision)
     except Exception as error:  # the client's errors are those of whichever HTTP library it has
         cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
         raise NoReader(f"cannot download {file} of the reader {name}: {cause}; {ways_out}") from None

@@ -10,9 +10,12 @@ import numpy as np
 
 from inkwise.ink import Points
 from inkwise.stages.reading import models
-from inkwise.stages.reading.drawing import Floats, Image, draw
+from inkwise.stages.reading.drawing import Floats, Image, draw, is_upright_bar
 from inkwise.stages.reading.languages import checked_language
+from inkwise.stages.reading.spotting import certain
 from inkwise.stages.reading.words import Transcript, Word, spread, with_strokes
+
+BAR_IS_ONE = 0.7  # the chance, for a bar that stands alone; models take it for anything else
 
 _loading = threading.Lock()
 
@@ -28,6 +31,7 @@ class Look:
     spans: Floats  # as the line's Drawing has them
     pieces: list[tuple[int, Any]]  # the width of each piece of the drawing, and what the model saw in it
     rough_text: str  # enough to tell the language by
+    is_bar: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,10 +56,14 @@ class Reader:
 
     def look(self, strokes: Sequence[Points]) -> Look:
         drawing = draw(strokes)
+        if is_upright_bar(strokes):
+            return Look(drawing.spans, [], "", is_bar=True)
         pieces = [(image.shape[1], self._model.look(image)) for image in drawing.pieces()]
         return Look(drawing.spans, pieces, " ".join(self._model.rough_text(seen) for _, seen in pieces))
 
     def read(self, look: Look, language: str) -> Reading:
+        if look.is_bar:
+            return Reading([Word("1", BAR_IS_ONE, [0])], certain("1"))
         tokens, lattice, offset = [], b"", 0
         for width, seen in look.pieces:
             piece = self._model.transcribe(seen, language)
@@ -81,7 +89,7 @@ def load_reader(reader: models.ReaderName = None, language: str | None = None) -
 @lru_cache(8)
 def _warmed(name: str, identity: str, language: str) -> Reader:
     reader = _loaded(name, identity)
-    reader.read(reader.look([np.array([[0.0, 0.0], [0.0, 1.0]])]), language)
+    reader.read(reader.look([np.array([[0.0, 0.0], [1.0, 1.0], [2.0, 0.0]])]), language)
     return reader
 
 

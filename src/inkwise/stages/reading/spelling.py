@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
+from inkwise.stages.reading.languages import GREEK
 from inkwise.stages.reading.lexicon import Lexicon
 
 Seen: TypeAlias = Mapping[str, float]  # the forms of one letter, such as e, E and é, with their shares
 
-MISSED_ACCENT = 0.03
+MISSED_ACCENT = 0.1
 CASE_DOUBT = 0.03
 SAME_SHAPE_DOUBT = 0.25
 SAME_SHAPE = "ckmopsuvwxyz"  # whose capitals are only larger
@@ -25,6 +26,8 @@ def spelt(word: str, seen: Sequence[Seen], lexicon: Lexicon, starts_line: bool) 
         accented = accented[:-1] + "ς"
     if word == "i" and lexicon.language == "en" and seen[0].get("I", 0) > 0.01:
         return "I"
+    if word[0] in GREEK:  # which the model sees as Latin letters of either case
+        return accented.capitalize() if starts_line else accented
     capitals = _capitals(word, seen, is_capital_usual=starts_line or lexicon.language == "de")
     pairs = zip(accented, capitals, strict=True)
     return "".join(letter.upper() if is_capital and letter != "ß" else letter for letter, is_capital in pairs)
@@ -40,7 +43,7 @@ def _accented(word: str, seen: Sequence[Seen], lexicon: Lexicon) -> str:
 
     listed = lexicon.spellings(word)
     if fitting := [spelling for spelling in listed if len(spelling) == len(word)]:
-        return max(fitting, key=score)
+        return max(fitting, key=listed.__getitem__ if word[0] in GREEK else score)
     if lexicon.language == "en":
         return word
     pairs = zip(word, seen, strict=True)

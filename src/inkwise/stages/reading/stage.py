@@ -1,11 +1,13 @@
 """The stage that puts text on lines and words. It is slow, so it runs when asked and never with an edit."""
 
-from collections.abc import Iterable
-from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import TYPE_CHECKING
 
 from inkwise.graph.clustering import Part
-from inkwise.stages.reading.languages import checked_language, language_of
+from inkwise.ink import Points
+from inkwise.stages.reading.languages import checked_language, language_of, language_of_line
 from inkwise.stages.reading.models import ReaderName
 from inkwise.store.layers import Found, Link
 from inkwise.store.page import Edit, PageState
@@ -15,13 +17,26 @@ if TYPE_CHECKING:
     from inkwise.stages.reading.words import Word
 
 CROSSING_OUT = ("strike", "scribble")
-READABLE = 0.15  # a line of lower confidence gets no text
-LANGUAGE_LINES = 200  # the latest ones tell the page's language
+READABLE_LINE, READABLE_WORD = 0.25, 0.2  # one of lower confidence gets no text
+LATEST_LINES = 200  # tell the page's language, and whether it is legible
+# In a script that the model lacks it finds words everywhere, and is sure of none.
+LONG_WORD, TELLING_WORDS, LEGIBLE_PAGE = 4, 6, 0.5  # letters, such words, and their mean confidence
+READABLE_AMONG_SCRAWL = 0.7
 
 
-class _Heard(NamedTuple):
+@dataclass(slots=True)
+class _Heard:
+    """What is kept of a line's reading, to judge the page by and to tell when the line is due again."""
+
     rough_text: str
-    language: str  # that the line was read in
+    language: str  # of the page, when it was read
+    confidence: float = 0
+    long_words: Sequence[float] = ()  # the confidence in each
+    is_shown: bool = False
+
+    def note(self, reading: "Reading", language: str) -> None:
+        self.language, self.confidence = language, reading.confidence
+        self.long_words = [w.confidence for w in reading.words if sum(map(str.isalpha, w.text)) >= LONG_WORD]
 
 
 class Text:
@@ -34,6 +49,7 @@ class Text:
         self._page, self._reader = page, reader
         self._given_language = checked_language(language) if language else None
         self._language = self._given_language or "en"
+        self._readable = READABLE_LINE
         self._heard: dict[Part, _Heard] = page.lines.new_cache()
 
     def __call__(self, page: PageState, edit: Edit) -> None:
@@ -54,41 +70,62 @@ class Text:
 
     def read(self, limit: int | None = None) -> None:
         """Reads so many lines, or all. Raises NoReader if one needs a model and there is none."""
-        while lines := self.unread()[:limit]:
-            self._read(lines)
-            if limit is not None:
-                return
+        # New lines may change the page's language, which makes the older ones due again.
+        for _ in range(2 if limit is None else 1):
+            self._read(self.unread()[:limit])
 
     def _is_unread(self, line: Found) -> bool:
         if line.confidence is None or self._page.words[line.strokes[0]].confidence is None:
             return True
         heard = self._heard.get(line.strokes)
-        return heard is not None and heard.language != self._language
+        if heard is None or line.role == "formula":
+            return False
+        return heard.language != self._language or heard.is_shown != (heard.confidence >= self._readable)
 
     def _read(self, lines: list[Found]) -> None:
-        from inkwise.stages.reading.reader import Reading, as_typed, load_reader
+        from inkwise.stages.reading.reader import Reading, as_typed
 
-        page = self._page
-        parts = {line.strokes: self._parts(line) for line in lines}
-        looks = {}
-        if any(untyped for _, _, untyped in parts.values()):
-            reader = load_reader(self._reader, self._given_language)
-            for part, (_, _, untyped) in parts.items():
-                if untyped:
-                    looks[part] = reader.look([page.strokes[key].points for key in untyped])
-                    self._heard[part] = _Heard(looks[part].rough_text, self._language)
-            self._language = self._given_language or language_of(self._rough_text())
-        for line in lines:
-            text, typed, untyped = parts[line.strokes]
-            readings = [(typed, as_typed([page.strokes[key].points for key in typed], text))] if typed else []
-            self._heard.pop(line.strokes, None)
-            if untyped:
-                reading = reader.read(looks[line.strokes], self._language)
-                self._heard[line.strokes] = _Heard(looks[line.strokes].rough_text, self._language)
-                if line.role == "formula" or reading.confidence < READABLE:
-                    reading = Reading([], reading.lattice)
-                readings.append((untyped, reading))
-            self._store(line, readings)
+        parts = [self._parts(line) for line in lines]
+        readings = self._readings(
+            {line.strokes: keys for line, (*_, keys) in zip(lines, parts, strict=True) if keys}
+        )
+        for line, (text, typed, untyped) in zip(lines, parts, strict=True):
+            pieces = [(typed, as_typed(self._ink(typed), text))] if typed else []
+            if reading := readings.get(line.strokes):
+                is_shown = line.role != "formula" and reading.confidence >= self._readable
+                words = [word for word in reading.words if is_shown and word.confidence >= READABLE_WORD]
+                self._heard[line.strokes].is_shown = is_shown
+                pieces.append((untyped, Reading(words, reading.lattice)))
+            else:
+                self._heard.pop(line.strokes, None)
+            self._store(line, pieces)
+
+    def _readings(self, strokes_by_line: dict[Part, list[int]]) -> dict[Part, "Reading"]:
+        """What the model makes of these strokes. It brings the verdicts on the whole page up to date."""
+        from inkwise.stages.reading.reader import load_reader
+
+        if not strokes_by_line:
+            return {}
+        reader = load_reader(self._reader, self._given_language)
+        looks = {part: reader.look(self._ink(keys)) for part, keys in strokes_by_line.items()}
+        self._heard |= {part: _Heard(look.rough_text, self._language) for part, look in looks.items()}
+        latest = [line for line in self._page.lines if line.role != "formula"]
+        latest = sorted(latest, key=lambda line: line.strokes[-1])
+        heard = [self._heard.get(line.strokes) or _Heard(line.text or "", "") for line in latest]
+        heard = [each for each in heard if each.rough_text][-LATEST_LINES:]
+        self._language = self._given_language or language_of(" ".join(each.rough_text for each in heard))
+        readings = {}
+        for part, look in looks.items():
+            language = self._given_language or language_of_line(look.rough_text, self._language)
+            readings[part] = reader.read(look, language)
+            self._heard[part].note(readings[part], self._language)
+        chances = [chance for each in heard for chance in each.long_words]
+        is_legible = len(chances) < TELLING_WORDS or fmean(chances) >= LEGIBLE_PAGE
+        self._readable = READABLE_LINE if is_legible else READABLE_AMONG_SCRAWL
+        return readings
+
+    def _ink(self, keys: list[int]) -> list[Points]:
+        return [self._page.strokes[key].points for key in keys]
 
     def _parts(self, line: Found) -> tuple[str, list[int], list[int]]:
         """The text that the user typed for the line, the strokes that it stands for, and those to read."""
@@ -101,15 +138,6 @@ class Text:
             if link.type in ("word", "line") and (target := page.follow(link)):
                 left_out.update(target.strokes)
         return text, typed, [key for key in line.strokes if key not in left_out]
-
-    def _rough_text(self) -> str:
-        lines = sorted(self._page.lines, key=lambda line: line.strokes[-1])
-        texts = [
-            heard.rough_text if (heard := self._heard.get(line.strokes)) else line.text
-            for line in lines
-            if line.role != "formula"
-        ]
-        return " ".join([text for text in texts if text][-LANGUAGE_LINES:])
 
     def _store(self, line: Found, readings: list[tuple[list[int], "Reading"]]) -> None:
         """Strokes that got no word, as when crossed out, stay in the words that they were in."""

@@ -1,95 +1,43 @@
-"""A PDF of the ink as vectors, with an invisible word under each written one."""
+"""Writes the pages of a PDF: a picture, and invisible words in fonts that can stand for any character."""
 
 import io
-import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 import PIL.Image
 from anyascii import anyascii
 from pypdf import PageObject, PdfWriter
-from pypdf.generic import (
-    ArrayObject,
-    DictionaryObject,
-    NameObject,
-    NumberObject,
-    PdfObject,
-    StreamObject,
-)
+from pypdf.generic import ArrayObject, DictionaryObject, NameObject, NumberObject, PdfObject, StreamObject
 
-from inkwise import render
-from inkwise.analysis import Analysis, Group
-from inkwise.ink import Box, Page, union_box
-from inkwise.render.picture import Bitmap, Frame, Item, Lines, Text, legible_scale
+from inkwise.formats.searchable.placing import GLYPH_WIDTH, Placed
+from inkwise.render.picture import Bitmap, Item, Lines, Picture, Text
 from inkwise.render.tiles import MARGIN
 
-A4 = (595.0, 842.0)
-LONGEST_SIDE = 7900  # points; viewers refuse pages over 14,400
-PAPER_SIDES = (200, 1500)  # a page whose longer side lies between these is taken to be measured in points
-PIXELS_A_POINT = 2  # of the picture that is drawn, which sets the thinnest pen
-GLYPH_WIDTH = 0.5  # of every invisible character, in font sizes
-DESCENT = 0.2
 CODES = range(33, 127)  # that one font has for characters, besides the space
 
 
-def export(analyses: Sequence[Analysis]) -> bytes:
-    """A page for each analysis, which must have been read."""
-    document = _Document()
-    for analysis in analyses:
-        page = analysis.page
-        (x0, y0, x1, y1), scale = _sheet(page)
-        side = round(max(x1 - x0, y1 - y0) * scale * PIXELS_A_POINT) + 2 * MARGIN
-        paper = render.paper_of(page)
-        picture = render.crop(page.strokes, (x0, y0, x1, y1), side=side, insets=page.insets, paper=paper)
-        sheet = Frame((1, 1), (x0, y0), scale)
-        document.add_page(((x1 - x0) * scale, (y1 - y0) * scale), analysis, sheet, picture)
-    if not analyses:
-        document.writer.add_blank_page(*A4)
-    return document.encoded()
-
-
-def words_pdf(analyses: Sequence[Analysis]) -> bytes:
-    """Pages of the analyses' own sizes that hold only the invisible words, to lay over other pages."""
-    document = _Document()
-    for analysis in analyses:
-        document.add_page(analysis.page.size or A4, analysis, Frame((1, 1)), None)
-    return document.encoded()
-
-
-def _sheet(page: Page) -> tuple[Box, float]:
-    """What to print, which takes in any ink beyond the page's edge, and the points to a unit."""
-    boxes = [each.box for each in (*page.strokes, *page.insets)]
-    paper = [(0.0, 0.0, *(page.size or A4))] if page.size or not boxes else []
-    x0, y0, x1, y1 = union_box(boxes + paper)
-    longest = max(x1 - x0, y1 - y0) or 1.0
-    is_in_points = paper and PAPER_SIDES[0] <= max(paper[0]) <= PAPER_SIDES[1]
-    scale = 1.0 if is_in_points else 0.7 * legible_scale(page.strokes) or A4[1] / longest
-    scale = min(scale, LONGEST_SIDE / longest)
-    pad = 0 if paper == [(x0, y0, x1, y1)] else 24 / scale
-    return (x0 - pad, y0 - pad, x1 + pad, y1 + pad), scale
-
-
-class _Document:
+class Document:
     def __init__(self) -> None:
-        self.writer = PdfWriter()
+        self._writer = PdfWriter()
         self._characters: dict[str, int] = {}  # each has a place in one of the invisible fonts
         self._fonts = DictionaryObject()
         self._shared_fonts = self._stored(self._fonts)
 
     def add_page(
-        self, size: tuple[float, float], analysis: Analysis, sheet: Frame, picture: render.Picture | None
+        self,
+        size: tuple[float, float],
+        words: Iterable[Placed],
+        picture: Picture | None = None,
+        shrink: float = 1,
     ) -> None:
-        """`sheet` takes the analysis's units to points from the top left."""
-        page, images = self.writer.add_page(PageObject.create_blank_page(None, *size)), dict[str, Any]()
+        """`shrink` takes the picture's pixels to points."""
+        page, images = self._writer.add_page(PageObject.create_blank_page(None, *size)), dict[str, Any]()
         rows = [f"q 1 0 0 -1 0 {size[1]:.3f} cm"]
         if picture:
-            shrink = sheet.scale / picture.frame.scale
             rows.append(f"q {_colour(picture.background)} rg 0 0 {size[0]:.3f} {size[1]:.3f} re f 1 J 1 j")
             rows.append(f"{shrink:.6f} 0 0 {shrink:.6f} {-MARGIN * shrink:.3f} {-MARGIN * shrink:.3f} cm")
             rows += [*(self._drawn(item, images) for item in picture.items), "Q"]
-        rows += ["BT 3 Tr", *self._words(analysis, sheet), "ET Q"]
+        rows += ["BT 3 Tr", *map(self._invisible, words), "ET Q"]
         page[NameObject("/Resources")] = _pdf({"/Font": self._shared_fonts, "/XObject": images})
         page[NameObject("/Contents")] = self._stream("\n".join(rows).encode(), {})
 
@@ -107,39 +55,12 @@ class _Document:
             }
             own["/ToUnicode"] = self._stream(_to_unicode(meanings), {})
             self._fonts.update(_pdf({f"/Ink{number}": self._stored(_pdf(font | own))}))
-        self.writer.add_metadata({"/Producer": "inkwise"})
-        self.writer.write(file := io.BytesIO())
+        self._writer.add_metadata({"/Producer": "inkwise"})
+        self._writer.write(file := io.BytesIO())
         return file.getvalue()
 
-    def _words(self, analysis: Analysis, sheet: Frame) -> Iterator[str]:
-        words: defaultdict[int | None, list[Group[int]]] = defaultdict(list)
-        for word in analysis.words:
-            if word.text:
-                words[word.parent].append(word)
-        for index, line in enumerate(analysis.groups):
-            if line.type == "line" and line.text:
-                yield from self._line(line, words[index] or [line], analysis.page, sheet)
-
-    def _line(self, line: Group[int], words: list[Group[int]], page: Page, sheet: Frame) -> Iterator[str]:
-        """The words share a baseline and a size, or viewers would not take them for one line."""
-        x0, y0, x1, y1 = line.baseline or (0, 0, 1, 0)
-        angle = math.atan2(y1 - y0, x1 - x0)
-        cos, sin = math.cos(angle), math.sin(angle)
-        turn = np.array([[cos, -sin], [sin, cos]])
-        inks = [
-            sheet.apply(np.concatenate([page.strokes[n].points for n in w.strokes])) @ turn for w in words
-        ]
-        top, bottom = np.quantile(np.concatenate(inks)[:, 1], [0.01, 0.99])
-        size = max(bottom - top, 1.0)
-        lefts = [ink[:, 0].min() for ink in inks]
-        for word, ink, left, following in zip(words, inks, lefts, [*lefts[1:], math.inf], strict=True):
-            text, right = str(word.text), ink[:, 0].max()
-            if following > left + 0.4 * size:  # a gap tells viewers where a word ends
-                right = min(right, following - 0.2 * size)
-            width = max(right - left, 0.1 * size) / (GLYPH_WIDTH * len(text))
-            x, y = turn @ (left, bottom - DESCENT * size)
-            matrix = (width * cos, width * sin, size * sin, -size * cos, x, y)
-            yield f"{' '.join(f'{value:.3f}' for value in matrix)} Tm {self._shown(text + ' ')}"
+    def _invisible(self, word: Placed) -> str:
+        return f"{' '.join(f'{value:.3f}' for value in word.matrix)} Tm {self._shown(word.text + ' ')}"
 
     def _shown(self, text: str) -> str:
         runs: list[tuple[int, bytearray]] = []
@@ -194,7 +115,7 @@ class _Document:
         return self._stored(stream.flate_encode())
 
     def _stored(self, value: PdfObject) -> PdfObject:
-        return self.writer._add_object(value)  # pypdf has no public way to make a reference
+        return self._writer._add_object(value)  # pypdf has no public way to make a reference
 
 
 def _pdf(value: Any) -> Any:
