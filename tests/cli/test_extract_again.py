@@ -94,3 +94,20 @@ def test_an_interrupted_run_carries_on(write_pages, monkeypatch, is_killed):
     (outcome,) = batch.extract_files("in", "out", what="lines", only="text")
     assert [entry["file"] for entry in outcome.value] == listed() == written()
     assert len(written()) == 3
+
+
+def test_a_language_implies_reading_and_the_text_comes_with_each_line(command, write_pages, reader):
+    write_pages("a.jsonl", {"kinds": None, "groups": []})
+    assert (
+        command("extract", "a.jsonl", "-o", "out", "--what", "lines", "--language", "en", "-j", 1).returncode
+        == 0
+    )
+    entries = json.loads(Path("out/index.json").read_text())
+    longest = max(entries, key=lambda entry: len(entry["strokes"]))
+    assert longest["text"].split() == [word["text"] for word in longest["words"]] != []
+    assert f"<title>{longest['text']}</title>" in Path("out", longest["file"]).read_text()
+
+
+def test_a_file_in_place_of_the_folder_is_refused_at_once(command):
+    Path("out").write_text("mine")
+    assert command("extract", "missing.xopp", *OPTIONS).stderr == "inkwise: out: is a file, not a folder\n"

@@ -82,6 +82,8 @@ class _Folder:
         self._path, self._outputs, self._force = path, outputs, force
         self._real = os.path.realpath(path)
         self._is_changed = False
+        if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises if the name is too long)
+            raise InkError(f"{path}: is a file, not a folder")
         outputs.check(path / INDEX)
         self._entries = {entry["file"]: entry for entry in self._listed()}
         self._names: defaultdict[str, set[str]] = defaultdict(set)  # of the cuttings of each origin

@@ -45,8 +45,6 @@ def analyze(
     from inkwise.batch.exporting import Exporting
     from inkwise.cli.progress import each_file
 
-    if settings.keys() & {"language", "reader"}:
-        settings = options.with_reading(settings)
     describe = _as_json if as_json else _summary
     if out:
         _export(Exporting(paths, out, force, settings, not no_cache), describe, jobs)

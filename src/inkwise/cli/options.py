@@ -104,6 +104,8 @@ def with_settings(*, without: Collection[str] = ()) -> Callable[[Callable[..., N
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
         def run(**given: Any) -> None:
+            if "read" not in without and (given.get("language") or given.get("reader")):
+                given["read"] = True
             command(settings=settings(**{each.name: given.pop(each.name) for each in shared}), **given)
 
         own = [each for each in inspect.signature(command).parameters.values() if each.name != "settings"]
