@@ -5,6 +5,7 @@ import pytest
 
 import inkwise
 from inkwise.example import example_page
+from inkwise.formats.pages import page_to_dict
 from inkwise.geometry.pen import Pen
 from inkwise.knowledge import own_words
 from inkwise.knowledge.edgel import EdgelIndex, Tagged, build_index
@@ -79,6 +80,17 @@ def test_it_wins_over_a_shipped_name_but_not_over_geometry(tmp_path):
     assert names == ["home" if group.name == "house" else group.name for group in objects]
 
 
+def test_a_symbol_at_the_end_of_a_line_is_not_taken_for_its_arrowhead(tmp_path):
+    def gate(seed):
+        pen = Pen(np.random.default_rng(seed))
+        sides = [pen.curve([(0, 25 * side), (35, 18 * side), (55, 0)]) for side in (-1, 1)]
+        return [pen.curve([(0, -25), (10, 0), (0, 25)]), *sides]
+
+    build_index([Tagged(gate(seed), ("gate",)) for seed in range(5)], tmp_path / "index")
+    found = inkwise.analyze([*gate(9), [(-200, 0), (8, 0)]], only="drawing", index=tmp_path / "index")
+    assert named(found)[0] == ((0, 1, 2), "gate")
+
+
 def test_a_large_index_names_through_its_edgels(index, monkeypatch):
     monkeypatch.setattr(own_words, "SMALL", 2)
     margins, chances = own_words.own_words(index).match([sigil(10), sigil(10)[:1]])
@@ -112,3 +124,17 @@ def test_of_a_corrected_page_only_the_users_names_are_taken(command, tmp_path):
     assert [(d.words, len(d.lines)) for d in EdgelIndex.open(tmp_path / "index").drawings()] == [
         (("plus",), 2)
     ]
+
+
+def test_a_few_corrected_drawings_name_the_next(command, tmp_path):
+    live = inkwise.Analyzer(only="drawing")
+    for seed in range(3):
+        ids = live.edit(add=sigil(seed, (0, 400 * seed))).added
+        parts = {group.id for stroke in ids for group in live.groups_of(stroke) if group.type == "object"}
+        if len(parts) > 1:
+            live.merge(*parts)
+        live.rename(next(group.id for group in live.groups_of(ids[0]) if group.type == "object"), "sigil")
+    (tmp_path / "canvas.jsonl").write_text(json.dumps(page_to_dict(live.analysis.page, live.analysis)))
+    assert command("index", "build", tmp_path / "canvas.jsonl", "-o", tmp_path / "index").returncode == 0
+    found = inkwise.analyze(sigil(10), only="drawing", index=tmp_path / "index")
+    assert named(found) == [((0, 1, 2, 3), "sigil")]

@@ -29,6 +29,7 @@ class Segment:
     roles: tuple[
         float, ...
     ] = ()  # how likely it is a thing, a shape, a connector or nameless, if that is known
+    is_symbol: bool = False  # it matches a drawing of the user's index, so it is no piece of anything else
 
 
 class Separator(Protocol):

@@ -56,7 +56,12 @@ class Mender:
 
     def _is_piece(self, segment: Segment) -> bool:
         """Whether it may be part of a diagram, by the segmenter or by the writing round it."""
-        if len(segment.strokes) > MAX_STROKES or not segment.roles or segment.alternatives:
+        if (
+            len(segment.strokes) > MAX_STROKES
+            or not segment.roles
+            or segment.alternatives
+            or segment.is_symbol
+        ):
             return False
         logits = self._network.node("thing").take(segment.strokes)
         return segment.roles[0] < MOST_THING or bool(logits.mean() < 0 and segment.roles[0] < 0.97)

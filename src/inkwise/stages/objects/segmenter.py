@@ -57,7 +57,10 @@ class NetworkSegmenter:
             seeds.update(network.graph.neighbours[as_keys({*added, *removed}), :IN_ORDER].ravel().tolist())
         loosened = network.partners("object", set(removed))
         region, parts = regroup(self, network.graph, seeds, loosened)
-        segments = [Segment(part, roles=roles) for part, roles in zip(parts, self._roles(parts), strict=True)]
+        segments = [
+            Segment(part, roles=roles, is_symbol=is_symbol)
+            for part, roles, is_symbol in zip(parts, self._roles(parts), self._symbols(parts), strict=True)
+        ]
         self._segments.exchange(self._segments.holding(region), segments)
         return segments
 
@@ -84,6 +87,13 @@ class NetworkSegmenter:
         sizes = np.array([len(sample) for sample in samples])
         chances = role_chances(self.network, np.fromiter(chain.from_iterable(samples), np.int64))
         return list(map(tuple, (np.add.reduceat(chances, sizes.cumsum() - sizes) / sizes[:, None]).tolist()))
+
+    def _symbols(self, parts: list[Part]) -> list[bool]:
+        if not self._own or not parts:
+            return [False] * len(parts)
+        return [
+            margin > 0 for margin, _ in self._recalled(self._matches, self._own.best_words, parts).tolist()
+        ]
 
     def _strokes_to_regroup(self) -> set[int]:
         """The strokes with new partners whose edges now disagree with the object that they are in."""
