@@ -1,7 +1,7 @@
 """Lists what a page of a PDF paints, through its forms and stamps."""
 
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import islice, repeat
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from inkwise.formats.pdf.pdfium import address, function, placement
 from inkwise.ink import Box
 
 BLENDED = 0.5  # the opacity that stands for a blend mode or a soft mask
+_MOST_LABELS, _FOOTER = 20, 3  # text objects
 
 
 class Frame(NamedTuple):
@@ -35,6 +36,7 @@ class Contents:
     path_frames: list[int] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
     texts: list[int] = field(default_factory=list)
+    paths_before: list[int] = field(default_factory=list)  # for each text
     count: int = 0
 
     @classmethod
@@ -59,6 +61,7 @@ class Contents:
                 self.path_frames.append(index)
             elif type == raw.FPDF_PAGEOBJ_TEXT:
                 self.texts.append(handle)
+                self.paths_before.append(len(self.paths))
             elif type == raw.FPDF_PAGEOBJ_IMAGE:
                 self.pictures.append(_bounds(handle, frame.matrix))
             elif type == raw.FPDF_PAGEOBJ_FORM:
@@ -66,6 +69,16 @@ class Contents:
 
     def has_text(self) -> bool:
         return any(map(is_visible, self.texts))
+
+    def is_typed_page(self) -> bool:
+        """Whether it has more text than the titles and labels that are typed among notes."""
+        return next(islice(filter(is_visible, self.texts), _MOST_LABELS, None), None) is not None
+
+    def paths_under_text(self, by_pen_app: bool) -> int:
+        """How many paths are painted before printed text. A pen app adds labels, or a footer, of its own."""
+        added = 0 if not by_pen_app else _FOOTER if self.is_typed_page() else _MOST_LABELS
+        latest_first = zip(reversed(self.texts), reversed(self.paths_before), strict=True)
+        return next(islice((count for text, count in latest_first if is_visible(text)), added, None), 0)
 
     def pictured_share(self, size: tuple[float, float]) -> float:
         """Roughly how much of the page the pictures cover."""

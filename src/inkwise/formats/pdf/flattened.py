@@ -1,6 +1,7 @@
 """The handwriting that an app has flattened into a page's paths."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,7 +23,9 @@ class Passage:
     strokes: list[Stroke]
     paths: Indices  # of the page, that paint it
     manner: int
+    pens: list[tuple[int, ...]]  # each a manner, a colour and a rough width; the most used first
     is_sure: bool
+    is_among_print: bool  # painted before the end of a page of typed text
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,23 @@ class Flattened:
     path_count: int = 0  # of those that show and are no paper
 
 
-def read(page: pypdfium2.PdfPage, contents: Contents, size: tuple[float, float]) -> Flattened:
+class Hand:
+    """How the sure ink of a file is painted."""
+
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self.manners = {passage.manner for passage in passages if passage.is_sure}
+        self._pens = {pen for passage in passages if passage.is_sure for pen in passage.pens}
+        self._writes_among_print = any(passage.is_sure and passage.is_among_print for passage in passages)
+
+    def wrote(self, passage: Passage) -> bool:
+        if passage.is_among_print:
+            return self._writes_among_print and passage.pens[0] in self._pens
+        return passage.manner in self.manners
+
+
+def read(
+    page: pypdfium2.PdfPage, contents: Contents, size: tuple[float, float], by_pen_app: bool
+) -> Flattened:
     if not contents.paths or (drawn := paths.drawn(contents)) is None:
         return Flattened()
     lines, clips = drawn.lines, drawn.clips
@@ -49,8 +68,10 @@ def read(page: pypdfium2.PdfPage, contents: Contents, size: tuple[float, float])
         return Flattened(paper=colour_name(sheet))
     traces = trace(drawn.lines, min(size))
     manners = printed.manners(traces, drawn)
-    evidence = printed.evidence(traces, drawn, min(size), not contents.pictures and not contents.has_text())
-    runs = list(printed.runs_of_ink(evidence, traces.lines, manners))
+    evidence = printed.evidence(traces, drawn, min(size), contents)
+    is_typed = contents.is_typed_page()
+    under_text = int((traces.lines.path < contents.paths_under_text(by_pen_app)).sum())
+    runs = list(printed.runs_of_ink(evidence, traces.lines, manners, under_text))
     path_count = len(np.unique(drawn.lines.path))
     if not runs:
         return Flattened((), colour_name(sheet), path_count)
@@ -74,13 +95,20 @@ def read(page: pypdfium2.PdfPage, contents: Contents, size: tuple[float, float])
     for stroke in strokes:
         row = first_row[stroke.element[0]]
         found[run_of[traces.trace_of[row]]] += _clipped(stroke, drawn.clips[row])
+    gauges = np.log2(traces.lines.width + 0.01).round().astype(np.int64)
+    pen_of = list(zip(manners.tolist(), traces.lines.colour.tolist(), gauges.tolist(), strict=True))
+    latest_trace = np.maximum.accumulate(traces.trace_of)
     passages = []
     for run, own in zip(runs, found, strict=True):
-        rows = slice(*np.searchsorted(np.maximum.accumulate(traces.trace_of), run[:2]))
+        rows = slice(*np.searchsorted(latest_trace, run[:2]))
         is_ink = (is_pen | is_white_out)[traces.trace_of[rows]]
-        manner = int(np.bincount(manners[run.start : run.stop]).argmax())
+        used: list[tuple[int, ...]] = [pen for pen, _ in Counter(pen_of[run.start : run.stop]).most_common()]
+        is_on_top = run.start >= under_text
         is_sure = run.evidence >= printed.CERTAIN and bool(own)
-        passages.append(Passage(own, np.unique(drawn.lines.path[rows][is_ink]), manner, is_sure))
+        is_sure = is_sure and (is_on_top or printed.is_writing(traces.lines, evidence, run))
+        manner = int(np.bincount(manners[run.start : run.stop]).argmax())
+        painting = np.unique(drawn.lines.path[rows][is_ink])
+        passages.append(Passage(own, painting, manner, used, is_sure, is_typed and not is_on_top))
     return Flattened(tuple(passages), colour_name(sheet), path_count)
 
 

@@ -51,6 +51,11 @@ def annotation(page: pypdfium2.PdfPage, index: int) -> Iterator[Any]:
         raw.FPDFPage_CloseAnnot(handle)
 
 
+def makers(document: pypdfium2.PdfDocument) -> str:
+    """What the file says of the programs that made it. Xournal++ may give only its own file's name."""
+    return " ".join(map(document.get_metadata_value, ("Producer", "Creator", "Title")))
+
+
 @cache
 def function(name: str, signature: str) -> Any:
     """A function that takes pointers as plain numbers. Its signature, result first, is of `p` and `i`."""

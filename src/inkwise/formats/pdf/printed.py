@@ -1,22 +1,26 @@
 """Tells handwriting from the printed page under it: its rules, vector figures and outlined letters.
 
 Each trace gives some evidence for a hand or for print. An app paints ink in long runs, after the page that
-was written on, so the traces that could be either go with their neighbours.
+was written on, so the traces that could be either go with their neighbours. A printed figure can look
+hand-drawn, but its caption or the rest of its page is painted after it: a run under text must be writing.
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from inkwise.formats.painted.lines import Floats, Indices, Lines, Mask
 from inkwise.formats.painted.traces import Traces
+from inkwise.formats.pdf.contents import Contents
 from inkwise.formats.pdf.paths import Drawn
 
 CERTAIN = 5  # the evidence that makes a run handwriting, whatever else the file holds
 
 # The evidence that it takes to change from print to ink or back, between traces of the same paint or not.
 _TO_INK, _TO_PRINT, _NEW_PAINT = 4, 15, 0.75
+_FEWEST_LETTERS = 10
 
 
 class Run(NamedTuple):
@@ -32,8 +36,9 @@ def manners(traces: Traces, drawn: Drawn) -> Indices:
     return np.where(traces.lines.is_filled, 0, np.where(_mean(traces, drawn.has_round_cap) > 0.5, 1, 2))
 
 
-def evidence(traces: Traces, drawn: Drawn, page_side: float, is_alone: bool) -> Floats:
-    """Positive for a hand and negative for print. `is_alone` says that the page has no text or picture."""
+def evidence(traces: Traces, drawn: Drawn, page_side: float, contents: Contents) -> Floats:
+    """Positive for a hand and negative for print."""
+    is_alone = not contents.pictures and not contents.has_text()
     lines, manner = traces.lines, manners(traces, drawn)
     looks = _Looks.of(traces, drawn, page_side)
     found = np.where(manner == 0, _of_outlines(traces, looks), _of_lines(looks, manner == 1))
@@ -52,7 +57,8 @@ def evidence(traces: Traces, drawn: Drawn, page_side: float, is_alone: bool) -> 
     found = np.where(is_plotted, np.minimum(found, -0.2), found)
     pen = np.unique(paint + 1j * gauge * (manner > 0), return_inverse=True)[1]
     writes = np.bincount(pen, found >= 1) >= np.maximum(3, np.bincount(pen, found <= -1))
-    is_likely = np.where(writes[pen], (found > -1) | may_be_pasted, is_alone & (found == 0))
+    may_be_ruled = is_alone | ((manner == 1) & (not contents.is_typed_page()))
+    is_likely = np.where(writes[pen], (found > -1) | may_be_pasted, may_be_ruled & (found == 0))
     return np.where(is_likely, np.maximum(found, 0.2), found - 0.05 * (found <= 0))
 
 
@@ -106,10 +112,13 @@ def _of_lines(looks: _Looks, is_round: Mask) -> Floats:
     return np.where(is_round, np.select(cases, [2, 1, -0.2]), np.where(is_letter, 1, -0.5))
 
 
-def runs_of_ink(evidence: Floats, lines: Lines, manner: Indices) -> Iterator[Run]:
-    """The division into ink and print that has the most evidence, less the cost of its changes."""
+def runs_of_ink(evidence: Floats, lines: Lines, manner: Indices, under_text: int) -> Iterator[Run]:
+    """The division into ink and print that has the most evidence, less the cost of its changes.
+
+    No run reaches from the first `under_text` traces to the rest.
+    """
     is_new = np.diff(_paints(lines, manner), prepend=-1) != 0
-    is_new_manner = np.diff(manner, prepend=-1) != 0
+    is_new_manner = np.diff(manner + 3 * (np.arange(len(lines)) < under_text), prepend=-1) != 0
     to_ink = np.where(is_new_manner, 0, np.where(is_new, _NEW_PAINT, _TO_INK)).tolist()
     to_print = np.where(is_new_manner, _NEW_PAINT, np.where(is_new, _TO_INK, _TO_PRINT)).tolist()
     ink, printed = -np.inf, 0.0
@@ -123,8 +132,22 @@ def runs_of_ink(evidence: Floats, lines: Lines, manner: Indices) -> Iterator[Run
         is_ink[index] = state
         state ^= changes[index][state]
     for start, stop in np.flatnonzero(np.diff(is_ink, prepend=False, append=False)).reshape(-1, 2).tolist():
-        own = evidence[start:stop]
-        yield Run(start, stop, float(own[np.abs(own) >= 0.5].sum()))
+        for first, last in pairwise(sorted({start, min(max(under_text, start), stop), stop})):
+            own = evidence[first:last]
+            yield Run(first, last, float(own[np.abs(own) >= 0.5].sum()))
+
+
+def is_writing(lines: Lines, evidence: Floats, run: Run) -> bool:
+    """Whether much of a run is letters: winding strokes, each unlike the last and just beside it."""
+    rows = np.arange(run.start, run.stop)
+    is_winding = lines.lengths[rows] > 1.3 * np.abs(np.diff(lines.ends[rows])[:, 0])
+    letters = rows[(evidence[rows] >= 1) & is_winding]
+    before, after = letters[:-1], letters[1:]
+    width, height = np.maximum(lines.sizes[before], lines.sizes[after]).T
+    across, down = np.abs(np.diff(lines.boxes[letters, :2] + lines.boxes[letters, 2:], axis=0)).T / 2
+    is_beside = (across > width / 2) & (across < width + 2 * height) & (down < 0.6 * height)
+    is_unlike = np.abs(np.log(lines.lengths[after] / lines.lengths[before])) > 0.1
+    return int((is_beside & is_unlike).sum()) >= max(_FEWEST_LETTERS, len(rows) / 8)
 
 
 def _paints(lines: Lines, manner: Indices) -> Indices:

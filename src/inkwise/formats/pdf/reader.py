@@ -1,5 +1,6 @@
 """Ink in a PDF: annotations, and handwriting that an app has flattened into its pages."""
 
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -17,6 +18,10 @@ from inkwise.formats.pdf.text import typed_lines
 from inkwise.formats.source import Source
 from inkwise.ink import Page
 
+_PEN_APPS = re.compile(
+    r"onenote|xournal|\.xopp\b|\.xoj\b|rnote|goodnotes|notability|^ios version", re.IGNORECASE
+)
+
 
 @dataclass(frozen=True)
 class _Found:
@@ -32,23 +37,26 @@ class _Found:
 def read(source: Source) -> Iterator[Page]:
     with pdfium.opened(source.data) as document:
         annotations = Annotations(document, source)
+        by_pen_app = bool(_PEN_APPS.search(pdfium.makers(document)))
         found = [_Found()] * len(document)
         for index in range(len(document)):
             with source.tolerating("page", f"page {index + 1}"), pdfium.page(document, index) as page:
-                found[index] = _look(source, page, index, annotations)
-        manners = {passage.manner for one in found for passage in one.ink.passages if passage.is_sure}
-        if not manners and all(stroke.is_shape for one in found for stroke in one.notes.strokes):
+                found[index] = _look(source, page, index, annotations, by_pen_app)
+        hand = flattened.Hand([passage for one in found for passage in one.ink.passages])
+        if not hand.manners and all(stroke.is_shape for one in found for stroke in one.notes.strokes):
             raise _refusal(source, found)
-        pages = [_page(source, document, index, one, manners) for index, one in enumerate(found)]
+        pages = [_page(source, document, index, one, hand) for index, one in enumerate(found)]
     yield from pages
 
 
-def _look(source: Source, page: pypdfium2.PdfPage, index: int, annotations: Annotations) -> _Found:
+def _look(
+    source: Source, page: pypdfium2.PdfPage, index: int, annotations: Annotations, by_pen_app: bool
+) -> _Found:
     _, size = pdfium.placement(page)
     contents = Contents.of(page)
     with ExitStack() as still_open:
         notes = annotations.read(page, index, contents, still_open)
-        ink = flattened.read(page, contents, size)
+        ink = flattened.read(page, contents, size, by_pen_app)
     # Counted at once, so that a file past the limits is refused before the rest is read.
     source.tally(
         [*(s for passage in ink.passages if passage.is_sure for s in passage.strokes), *notes.strokes]
@@ -57,9 +65,9 @@ def _look(source: Source, page: pypdfium2.PdfPage, index: int, annotations: Anno
 
 
 def _page(
-    source: Source, document: pypdfium2.PdfDocument, index: int, found: _Found, manners: set[int]
+    source: Source, document: pypdfium2.PdfDocument, index: int, found: _Found, hand: flattened.Hand
 ) -> Page:
-    passages = [passage for passage in found.ink.passages if passage.manner in manners]
+    passages = [passage for passage in found.ink.passages if hand.wrote(passage)]
     source.tally(stroke for passage in passages if not passage.is_sure for stroke in passage.strokes)
     strokes = [*(stroke for passage in passages for stroke in passage.strokes), *found.notes.strokes]
     typed = []
