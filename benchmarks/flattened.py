@@ -15,11 +15,13 @@ import inkwise
 from benchmarks import pdf_exports
 from benchmarks.harness import Bench, timed
 from inkwise.evaluation.measures import comparable_groups
+from inkwise.evaluation.reading import SHORTEST_WORD, of_length, true_words
 from inkwise.formats import NotInk, markup, read_bytes
 from inkwise.formats.erasing import line
 from inkwise.formats.source import Source
 from inkwise.geometry.polylines import bounds, resample
 from inkwise.ink import Page
+from inkwise.stages.reading.folding import fold
 
 LETTER = 8  # points: the size of a typical stroke
 MARGIN = 40
@@ -46,7 +48,7 @@ def run(bench: Bench) -> None:
         bench.report(f"{what}: same kind", 100 * alike.sum() / true.sum(), "%", "≥ 99")
 
     pieces = bench.pages("strangers")[:: 80 if bench.quick else 1 if bench.full else 4]
-    for manner, falls in losses(pieces, list(pdf_exports.MANNERS)).items():
+    for manner, falls in losses(pieces, list(pdf_exports.MANNERS), not bench.quick).items():
         for measure, fall in falls.items():
             bench.report(f"{manner}: fall in {measure} on {len(pieces)} pieces", 100 * fall, "points")
 
@@ -70,14 +72,15 @@ def round_trip(notes: Path, style: str, ending: str, scratch: Path) -> tuple[int
     return len(original.strokes), len(page.strokes), alike
 
 
-def losses(pieces: list[Page], manners: list[str]) -> dict[str, dict[str, float]]:
+def losses(pieces: list[Page], manners: list[str], read: bool = True) -> dict[str, dict[str, float]]:
     """By how much each measure is lower on the PDFs than on the pieces themselves."""
     right: dict[str, Counter[str]] = {manner: Counter() for manner in ("", *manners)}
     total: Counter[str] = Counter()
     for piece in map(on_paper, pieces):
         for manner, counts in right.items():
             page = _read_back(piece, manner) if manner else Page(piece.strokes)
-            result = _for_true_strokes(piece, page, inkwise.analyze(page).to_dict())
+            is_read = read and bool(of_length(true_words(piece), SHORTEST_WORD))
+            result = _for_true_strokes(piece, page, inkwise.analyze(page, read=is_read).to_dict())
             for measure, outcomes in _outcomes(piece, result).items():
                 counts[measure] += sum(outcomes)
                 total[measure] += len(outcomes) * (not manner)
@@ -148,7 +151,11 @@ def _for_true_strokes(piece: Page, page: Page, result: dict[str, Any]) -> dict[s
 def _outcomes(piece: Page, result: dict[str, Any]) -> dict[str, list[bool]]:
     kinds = zip(piece.strokes, piece.kinds, result["kinds"], strict=True)
     true, found = comparable_groups(piece, result, "line")
+    read = fold(
+        " ".join(group.get("text") or "" for group in result["groups"] if group["type"] == "line")
+    ).split()
     return {
+        "word recall": [word in read for word in of_length(true_words(piece), SHORTEST_WORD)],
         "accuracy": [kind == given for stroke, kind, given in kinds if kind and not stroke.is_shape],
         "exact lines": [strokes in found.values() for strokes in true.values()],
     }

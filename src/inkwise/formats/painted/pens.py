@@ -28,9 +28,10 @@ class Ground:
         if sheet == NO_COLOUR:  # white, unless the ink is: a dark theme may leave its sheet out
             sheet = _DARK if (contrast(traces.lines.colour, WHITE) <= SAME_COLOUR).mean() > 0.5 else WHITE
         painted, is_broad = traces.painted, traces.is_solid | (traces.lines.width > side / 80)
-        is_patch = is_broad[traces.trace_of] & painted.is_filled & (painted.opacity > SEE_THROUGH)
-        is_patch &= contrast(painted.colour, sheet) > SAME_COLOUR
-        return cls(sheet, side, [*pictures, *painted.boxes[is_patch].tolist()])
+        is_patch = is_broad[traces.trace_of] & (painted.opacity > SEE_THROUGH)
+        is_patch &= (contrast(painted.colour, sheet) > SAME_COLOUR) & (painted.sizes.max(axis=1) > side / 80)
+        boxes = painted.boxes[is_patch] + painted.width[is_patch, None] / 2 * (-1, -1, 1, 1)
+        return cls(sheet, side, [*pictures, *boxes.tolist()])
 
 
 def highlighter(traces: Traces, ground: Ground, is_ink: Mask | bool = True) -> Mask:
@@ -64,7 +65,8 @@ def white_out(traces: Traces, ground: Ground) -> Mask:
     lines = traces.lines
     is_blank = (contrast(lines.colour, ground.colour) <= SAME_COLOUR) & (lines.opacity > SEE_THROUGH)
     is_pen = ~is_blank & ~traces.is_solid
-    is_narrow = lines.width < (2 * np.median(lines.width[is_pen]) if is_pen.any() else np.inf)
+    pen = np.median(lines.width[is_pen]) if is_pen.any() else np.inf
+    is_narrow = lines.width < max(2 * pen, ground.side / 200)
     if is_blank.any():
         for box in ground.patches:
             is_on_it = (lines.boxes[:, :2] >= box[:2]).all(axis=1) & (lines.boxes[:, 2:] <= box[2:]).all(

@@ -15,12 +15,13 @@ from inkwise.ink import Points
 _PEN = 5  # pixels
 _MOST_PIXELS = 16e6
 _MARGIN = 2
+_RETRACE = 8  # pens; a shorter branch is taken for part of the stroke that it leaves
 _SHARPEST_TURN = 1.2  # radians; a line goes on through a junction if it turns less
 
 Branch = list[complex]  # pixels, from a junction or an end to the next
 
 
-def strokes(rings: Sequence[Points], width: float) -> list[Points]:
+def strokes(rings: Sequence[Points], width: float, is_one_stroke: bool) -> list[Points]:
     """The lines through a contour and its holes. Their order and direction are those usual in writing."""
     points = np.concatenate(rings)
     corner, size = points.min(axis=0), np.ptp(points, axis=0)
@@ -32,7 +33,7 @@ def strokes(rings: Sequence[Points], width: float) -> list[Points]:
     pixels = np.flatnonzero(picture)
     thickness = 2 * len(pixels) / max(sum(arc_lengths(ring)[-1] for ring in rings) * scale, 1)
     if thickness > 3 * _PEN:  # a twisted contour's area cancels out, and gives too small a width
-        return strokes(rings, thickness / scale)
+        return strokes(rings, thickness / scale, is_one_stroke)
     ring = np.array([-columns, 1 - columns, 1, columns + 1, columns, columns - 1, -1, -columns - 1])
     pixels = pixels[: _thin(picture.ravel(), pixels, ring, _REMOVABLE)]
     walked = np.empty(10 * len(pixels) + 1, np.int64)
@@ -40,9 +41,9 @@ def strokes(rings: Sequence[Points], width: float) -> list[Points]:
     places = (walked % columns + 1j * (walked // columns)).tolist()
     stops = np.flatnonzero(walked < 0).tolist()
     branches = [places[start + 1 : stop] for start, stop in zip([-1, *stops], stops, strict=False)]
-    lines = [
-        _smooth(line) for line in _through_junctions(_without_spurs(branches, width * scale), width * scale)
-    ]
+    pen = width * scale
+    followed = _through_junctions(_without_spurs(branches, pen), pen)
+    lines = list(map(_smooth, _retraced(followed, np.inf if is_one_stroke else _RETRACE * pen)))
     lines.sort(key=lambda line: line[:, 0].min())
     return [(line - _MARGIN) / scale + corner for line in lines]
 
@@ -207,6 +208,28 @@ def _through_junctions(branches: list[Branch], pen: float) -> list[Branch]:
         if line:
             lines.append(line)
     return lines
+
+
+def _retraced(lines: list[Branch], reach: float) -> list[Branch]:
+    """Puts each line of up to `reach` pixels into a longer one that it ends on, as a way out and back."""
+    main: list[Branch] = []
+    detours: dict[complex, Branch] = defaultdict(list)
+    passed: set[complex] = set()
+    for line in sorted(lines, key=len, reverse=True):
+        joint = next((at for at in (0, len(line) - 1, *range(len(line))) if line[at] in passed), None)
+        if joint is None or len(line) > reach:
+            main.append(line)
+        elif line[0] == line[-1]:
+            detours[line[joint]] += line[joint + 1 :] + line[1 : joint + 1]
+        else:
+            detours[line[joint]] += line[:joint][::-1] + line[1:] + line[joint:-1][::-1]
+        passed.update(line)
+    for line in main:
+        ahead, line[:] = line[::-1], []
+        while ahead:
+            line.append(ahead.pop())
+            ahead += detours.pop(line[-1], [])[::-1]
+    return main
 
 
 def _lateness(place: complex) -> float:

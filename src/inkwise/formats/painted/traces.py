@@ -1,6 +1,7 @@
 """Turns painted lines into the traces of a pen: outlines are folded, and the pieces of a stroke joined."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from inkwise.geometry.polylines import as_path
 from inkwise.ink import Points
 
 _NEARBY = 300  # subpaths that may lie between a contour and its hole
+_SAMPLE = 300  # outlines, which tell how an app treats all of them
 _LONGEST_STEP = 30  # widths; a longer piece of even width is a ruled line of its own
 
 
@@ -36,9 +38,23 @@ class Traces:
             rings = [self.painted.line(row) for row in rows[np.argsort(-np.abs(self.painted.areas[rows]))]]
             if self.is_solid[trace]:
                 return [np.vstack((rings[0], rings[0][:1]))]
-            if found := skeleton.strokes(rings, self.lines.width[trace]):
+            if found := skeleton.strokes(rings, self.lines.width[trace], self._outlines_cross):
                 return found
         return [self.lines.line(trace)]
+
+    @cached_property
+    def _outlines_cross(self) -> bool:
+        """If so, the app does not merge strokes, and a contour that branches is one stroke all the same."""
+        import shapely
+
+        rows = np.flatnonzero(self.painted.is_filled & (self.painted.counts > 3))[:_SAMPLE]
+        if not len(rows):
+            return False
+        rings, owner = self.painted.take(rows), self.trace_of[rows]
+        edges = shapely.linestrings(rings.points, indices=np.arange(len(rows)).repeat(rings.counts))
+        one, other = shapely.STRtree(edges).query(edges, "intersects")
+        is_crossing = (owner[one] < owner[other]) & (rings.colour[one] == rings.colour[other])
+        return bool(is_crossing.sum() > len(rows) / 50)
 
 
 def trace(painted: Lines, page_side: float) -> Traces:

@@ -104,7 +104,8 @@ def read(
         is_ink = (is_pen | is_white_out)[traces.trace_of[rows]]
         used: list[tuple[int, ...]] = [pen for pen, _ in Counter(pen_of[run.start : run.stop]).most_common()]
         is_on_top = run.start >= under_text
-        is_sure = run.evidence >= printed.CERTAIN and bool(own)
+        is_whole_page = run.stop - run.start == len(evidence) and not contents.has_text()
+        is_sure = run.evidence >= (printed.LIKELY if is_whole_page else printed.CERTAIN) and bool(own)
         is_sure = is_sure and (is_on_top or printed.is_writing(traces.lines, evidence, run))
         manner = int(np.bincount(manners[run.start : run.stop]).argmax())
         painting = np.unique(drawn.lines.path[rows][is_ink])

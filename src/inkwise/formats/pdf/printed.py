@@ -17,6 +17,7 @@ from inkwise.formats.pdf.contents import Contents
 from inkwise.formats.pdf.paths import Drawn
 
 CERTAIN = 5  # the evidence that makes a run handwriting, whatever else the file holds
+LIKELY = 2  # and that which is enough for a run that is all there is on its page
 
 # The evidence that it takes to change from print to ink or back, between traces of the same paint or not.
 _TO_INK, _TO_PRINT, _NEW_PAINT = 4, 15, 0.75
