@@ -27,6 +27,8 @@ MAX_STROKES = 10  # of a piece
 MAX_SIDES = 5  # pieces of one outline
 GOOD_FIT = 0.095  # the error of an outline that is surely one
 MOST_THING = 0.6  # a piece that is likelier than this to be a thing is left alone
+ONE_GO = 3  # strokes, from a shaft to its head
+OFFSIDE = 0.25  # of its width: a head lies no farther to one side of its shaft
 SHAPE, CONNECTOR = (0.0, 1.0, 0.0, 0.0), (0.0, 0.0, 1.0, 0.0)  # roles
 
 
@@ -160,16 +162,17 @@ class _Pieces:
     def _extend(self, piece: Segment) -> bool:
         """Gives a line or an arrow the head, or the further line, at one of its ends."""
         drawing = self._drawings[piece.strokes]
-        if piece.roles[2] < 0.3 or drawing.is_tool_made or (fit := drawing.connector) is None:
+        others = [other for other in self._beside(piece) if self._are_in_one_go(piece, other)]
+        if not others or piece.roles[2] < 0.3 or drawing.is_tool_made or (fit := drawing.connector) is None:
             return False
         wire = Wire(None, fit.geometry)
-        for end, other in product((1, 0), self._beside(piece)):
+        for end, other in product((1, 0), others):
             addition, tip = self._drawings[other.strokes], wire.tips[end]
             if addition.is_tool_made or abs(nearest_in(addition.box, tip) - tip) > 0.4 * min(
                 addition.size, drawing.size
             ):
                 continue
-            if self._is_head(other, wire, end) or self._carries_on(other, piece, wire, end):
+            if self._is_head(other, piece, wire, end) or self._carries_on(other, piece, wire, end):
                 keys = _keys_of([piece, other])
                 whole = self._drawings[keys].connector
                 if (
@@ -182,7 +185,7 @@ class _Pieces:
                     return True
         return False
 
-    def _is_head(self, other: Segment, wire: Wire, end: int) -> bool:
+    def _is_head(self, other: Segment, piece: Segment, wire: Wire, end: int) -> bool:
         """Whether it may be the head at that end, or more of it, and is no shape that the wire leads to."""
         drawing = self._drawings[other.strokes]
         if wire.has_head(end):
@@ -192,7 +195,9 @@ class _Pieces:
             )
             is_within = np.abs(ink).max() < 1.3 * size and ink.real.mean() < -0.2 * size
             return bool(is_within) and not self._is_arrow(other)
-        if wire.has_head(1 - end) or drawing.size > 1.2 * wire.length:
+        if wire.has_head(1 - end) or drawing.size > 1.2 * wire.length or other.strokes < piece.strokes:
+            return False
+        if self._is_wired(other, piece, wire.tips[end]) or _offside(drawing, wire, end) > OFFSIDE:
             return False
         if drawing.outline_error < 1.3 * GOOD_FIT and self._name(other.strokes) not in ("triangle", "star"):
             x0, y0, x1, y1 = drawing.box
@@ -200,6 +205,16 @@ class _Pieces:
                 abs(wire.tips[end] - complex(x0 + x1, y0 + y1) / 2) < 0.22 * drawing.size < 0.1 * wire.length
             )
         return drawing.size < 0.5 * wire.length or not self._is_arrow(other)
+
+    def _is_wired(self, other: Segment, piece: Segment, tip: complex) -> bool:
+        """Whether a third piece is a plain wire that ends on it too, as one does on a gate or a junction."""
+        drawing = self._drawings[other.strokes]
+        return any(
+            abs(nearest_in(drawing.box, end) - end) < 0.25 * drawing.size
+            for third in self._beside(other)
+            if third is not piece and third.roles[2] > 0.5 and not self._is_arrow(third)
+            for end in self._drawings[third.strokes].ends
+        )
 
     def _carries_on(self, other: Segment, piece: Segment, wire: Wire, end: int) -> bool:
         """Whether it is a connector that starts where the wire ends, with nothing else there."""
@@ -218,8 +233,8 @@ class _Pieces:
             or turn(wire.heading(end), -onward.heading(start)) > 2
         ):
             return False
-        if wire.has_head(1 - end) and onward.has_head(1 - start):
-            return False  # two arrows from one place
+        if self._is_arrow(piece) == self._is_arrow(other):
+            return False  # two arrows from one place, or two wires
         thirds = [self._drawings[third.strokes] for third in self._beside(piece) if third is not other]
         return not any(_gap(third, tip) < max(1.5 * gap, 0.1 * shorter) for third in thirds)
 
@@ -242,6 +257,10 @@ class _Pieces:
             or self._is_shape(piece.strokes)
         )
 
+    def _are_in_one_go(self, a: Segment, b: Segment) -> bool:
+        ranks = self._graph.ranks
+        return min(abs(ranks[one] - ranks[other]) for one in a.strokes for other in b.strokes) <= ONE_GO
+
     def _meet(self, a: Segment, b: Segment) -> bool:
         first, second = self._drawings[a.strokes], self._drawings[b.strokes]
         gap = min(abs(one - other) for one in first.ends for other in second.ends)
@@ -263,6 +282,11 @@ def _holds(outer: Box, inner: Box, slack: float) -> bool:
     """Whether one box lies in another that is widened by `slack` of its shorter side."""
     margin = slack * min(outer[2] - outer[0], outer[3] - outer[1])
     return max(outer[0] - inner[0], outer[1] - inner[1], inner[2] - outer[2], inner[3] - outer[3]) < margin
+
+
+def _offside(drawing: Drawing, wire: Wire, end: int) -> float:
+    across = ((np.concatenate(drawing.paths) - wire.tips[end]) * wire.heading(end).conjugate()).imag
+    return float(abs(across.min() + across.max()) / (2 * np.ptp(across) + 1e-100))
 
 
 def _gap(drawing: Drawing, point: complex) -> float:
