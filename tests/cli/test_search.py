@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import weakref
 from dataclasses import replace
 from pathlib import Path
 
@@ -167,3 +168,13 @@ def test_handwriting_is_found_and_a_second_search_loads_no_model(command, write_
     assert not {"numba", "onnxruntime", "PIL"} & {
         row.split("|")[-1].strip() for row in again.stderr.splitlines()
     }
+
+
+def test_a_language_that_a_long_search_has_left_behind_is_freed_at_once(reader):
+    from inkwise.stages.reading.lexicon import Lexicon
+
+    words = Lexicon("el")
+    words.next_letters("a")
+    left = weakref.ref(words)
+    del words
+    assert left() is None

@@ -3,10 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib.resources import files
 from itertools import groupby
 from string import ascii_lowercase
+from weakref import proxy
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,8 +44,9 @@ class Lexicon:
         self._words, self._spellings = [plain[n] for n in order], [spellings[n] for n in order]
         self._before = np.append(0, shares[order].cumsum() / shares.sum()).data  # quick to index
         self._spelling_model = _spelling_model(plain[:SPELLING_WORDS], self.letters)
-        self.next_letters = lru_cache(REMEMBERED)(self._next_letters)
-        self._unlisted = lru_cache(REMEMBERED)(self._unlisted_shares)
+        this = proxy(self)  # a cycle would keep a dropped lexicon's 60 MB until the rare full collection
+        self.next_letters = lru_cache(REMEMBERED)(partial(Lexicon._next_letters, this))
+        self._unlisted = lru_cache(REMEMBERED)(partial(Lexicon._unlisted_shares, this))
 
     def spellings(self, word: str) -> Counter[str]:
         """The listed ways to put accents on the word, with their shares of all words."""
