@@ -19,6 +19,7 @@ SECTIONS = (
     "commands",
     "files",
     "flattened",
+    "reading",
     "batch",
     "search",
     "service",

@@ -7,18 +7,33 @@ from typing import Any
 import PIL.Image
 from anyascii import anyascii
 from pypdf import PageObject, PdfWriter
-from pypdf.generic import ArrayObject, DictionaryObject, NameObject, NumberObject, PdfObject, StreamObject
+from pypdf.generic import (
+    ArrayObject,
+    DictionaryObject,
+    IndirectObject,
+    NameObject,
+    NumberObject,
+    PdfObject,
+    StreamObject,
+)
 
+from inkwise.formats.plane import Matrix
 from inkwise.formats.searchable.placing import GLYPH_WIDTH, Placed
 from inkwise.render.picture import Bitmap, Item, Lines, Picture, Text
 from inkwise.render.tiles import MARGIN
 
+MARK = "Inkwise"  # on the invisible words, by which a later run knows them
+FAR = 30_000  # points, beyond any page
 CODES = range(33, 127)  # that one font has for characters, besides the space
 
 
 class Document:
-    def __init__(self) -> None:
-        self._writer = PdfWriter()
+    def __init__(self, original: bytes | None = None) -> None:
+        if original:
+            self._writer = PdfWriter(io.BytesIO(original), incremental=True)
+        else:
+            self._writer = PdfWriter()
+            self._writer.add_metadata({"/Producer": "inkwise"})
         self._characters: dict[str, int] = {}  # each has a place in one of the invisible fonts
         self._fonts = DictionaryObject()
         self._shared_fonts = self._stored(self._fonts)
@@ -37,9 +52,30 @@ class Document:
             rows.append(f"q {_colour(picture.background)} rg 0 0 {size[0]:.3f} {size[1]:.3f} re f 1 J 1 j")
             rows.append(f"{shrink:.6f} 0 0 {shrink:.6f} {-MARGIN * shrink:.3f} {-MARGIN * shrink:.3f} cm")
             rows += [*(self._drawn(item, images) for item in picture.items), "Q"]
-        rows += ["BT 3 Tr", *map(self._invisible, words), "ET Q"]
+        rows += [self._invisible(words), "Q"]
         page[NameObject("/Resources")] = _pdf({"/Font": self._shared_fonts, "/XObject": images})
         page[NameObject("/Contents")] = self._stream("\n".join(rows).encode(), {})
+
+    def add_words(self, index: int, words: Iterable[Placed], to_page: Matrix) -> None:
+        """To a page that is there. They come before its contents, whatever state those may leave behind."""
+        page = self._writer.pages[index]
+        fields = {
+            "/Subtype": "/Form",
+            "/BBox": [-FAR, -FAR, FAR, FAR],
+            "/Resources": {"/Font": self._shared_fonts},
+        }
+        form = self._stream(self._invisible(words).encode(), fields)
+        resources = _entry(page, "/Resources")  # a copy, since pages may share theirs
+        name = f"/{MARK}{form.idnum}"
+        page[NameObject("/Resources")] = _pdf(
+            resources | {"/XObject": _entry(resources, "/XObject") | {name: form}}
+        )
+        matrix = " ".join(f"{value:.4f}" for value in to_page[:2].T.ravel())
+        own = page.raw_get("/Contents") if "/Contents" in page else ArrayObject()
+        streams = own.get_object() if isinstance(own.get_object(), list) else [own]
+        page[NameObject("/Contents")] = _pdf(
+            [self._stream(f"q {matrix} cm {name} Do Q\n".encode(), {}), *streams]
+        )
 
     def encoded(self) -> bytes:
         characters = list(self._characters)
@@ -55,12 +91,14 @@ class Document:
             }
             own["/ToUnicode"] = self._stream(_to_unicode(meanings), {})
             self._fonts.update(_pdf({f"/Ink{number}": self._stored(_pdf(font | own))}))
-        self._writer.add_metadata({"/Producer": "inkwise"})
         self._writer.write(file := io.BytesIO())
         return file.getvalue()
 
-    def _invisible(self, word: Placed) -> str:
-        return f"{' '.join(f'{value:.3f}' for value in word.matrix)} Tm {self._shown(word.text + ' ')}"
+    def _invisible(self, words: Iterable[Placed]) -> str:
+        rows = (
+            f"{' '.join(f'{n:.3f}' for n in word.matrix)} Tm {self._shown(word.text + ' ')}" for word in words
+        )
+        return "\n".join([f"/{MARK} BMC BT 3 Tr", *rows, "ET EMC"])
 
     def _shown(self, text: str) -> str:
         runs: list[tuple[int, bytearray]] = []
@@ -108,14 +146,20 @@ class Document:
             image.convert("RGB").tobytes(), fields | {"/ColorSpace": "/DeviceRGB", "/SMask": mask}
         )
 
-    def _stream(self, data: bytes, fields: dict[str, Any]) -> PdfObject:
+    def _stream(self, data: bytes, fields: dict[str, Any]) -> IndirectObject:
         stream = StreamObject()
         stream.set_data(data)
         stream.update(_pdf(fields))
         return self._stored(stream.flate_encode())
 
-    def _stored(self, value: PdfObject) -> PdfObject:
+    def _stored(self, value: PdfObject) -> IndirectObject:
         return self._writer._add_object(value)  # pypdf has no public way to make a reference
+
+
+def _entry(owner: dict[str, Any], key: str) -> dict[str, Any]:
+    """A plain copy of the dictionary under that key, or an empty one."""
+    value = owner[key].get_object() if key in owner else None
+    return dict(value.items()) if isinstance(value, dict) else {}
 
 
 def _pdf(value: Any) -> Any:

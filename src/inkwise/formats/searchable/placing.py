@@ -13,6 +13,8 @@ from inkwise.render.picture import Frame
 
 GLYPH_WIDTH = 0.5  # of every invisible character, in font sizes
 DESCENT = 0.2
+# In font sizes. Viewers take much narrower letters to be printed over each other, and drop some.
+USUAL_LETTER, NARROWEST_LETTER = 0.28, 0.14
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,7 @@ class Placed:
     text: str
     matrix: tuple[float, ...]  # PDF's text matrix, for a font of size 1
     middle: tuple[float, float]
+    width: float
     size: float
 
 
@@ -44,14 +47,16 @@ def _along(line: Group[int], words: list[Group[int]], page: Page, sheet: Frame) 
     turn = np.array([[cos, -sin], [sin, cos]])
     inks = [sheet.apply(np.concatenate([page.strokes[n].points for n in w.strokes])) @ turn for w in words]
     top, bottom = np.quantile(np.concatenate(inks)[:, 1], [0.01, 0.99])
-    size = max(bottom - top, 1.0)
+    letter = sum(np.ptp(ink[:, 0]) for ink in inks) / sum(len(str(word.text)) for word in words)
+    size = max(min(bottom - top, letter / USUAL_LETTER), 1.0)
+    bottom -= (bottom - top - size) / 2
     lefts = [ink[:, 0].min() for ink in inks]
     for word, ink, left, following in zip(words, inks, lefts, [*lefts[1:], math.inf], strict=True):
         text, right = str(word.text), ink[:, 0].max()
         if following > left + 0.4 * size:  # a gap tells viewers where a word ends
             right = min(right, following - 0.2 * size)
-        width = max(right - left, 0.1 * size)
+        width = max(right - left, NARROWEST_LETTER * size * len(text))
         stretch = width / (GLYPH_WIDTH * len(text))
         start, middle = turn @ (left, bottom - DESCENT * size), turn @ (left + width / 2, bottom - size / 2)
         matrix = (stretch * cos, stretch * sin, size * sin, -size * cos, *start)
-        yield Placed(text, matrix, (middle[0], middle[1]), size)
+        yield Placed(text, matrix, (middle[0], middle[1]), width, size)

@@ -11,10 +11,10 @@ from inkwise.stages.reading.folding import is_unspaced
 from inkwise.stages.reading.frames import Frames
 from inkwise.stages.reading.lexicon import Lexicon
 
-BEAM = 48
-BEAM_DEPTH = 12.0  # nats behind the best prefix
+BEAM = 36
+BEAM_DEPTH = 10.5  # nats behind the best prefix
 HOPELESS = 5.0  # nats behind the best whole text
-LANGUAGE_WEIGHT = 0.75
+LANGUAGE_WEIGHT = 0.68
 SYMBOL_BONUS = 2.3  # makes up for what the language charges for any symbol
 
 LETTER, SPACE, DIGIT, SIGN, UNSPACED = range(5)

@@ -18,13 +18,13 @@ ALIASES = {"no": "nb", "nn": "nb"}
 GREEK = "".join(map(chr, range(0x3B1, 0x3CA))).replace("ς", "")
 
 ENGLISH_SHARE = 0.1  # of the words in notes of another language
-RAREST = 3e-6  # of the words that tell languages apart
+RAREST = 5e-6  # of the words that tell languages apart
 MISREAD = {2: 3e-3, 3: 2e-4, 4: 1e-5}  # the chance of any given word of so many letters, as a misreading
 LONG_MISREAD = 1e-6
 HEAD_STARTS = dict.fromkeys(("de", "fr", "es", "pt", "it"), 1.5) | {"en": 4.0}  # in nats
 SURELY_ENGLISH = 0.6  # of the longer words are in its list
 STEM = 5  # letters, which a misread word or a compound may still share with a listed word
-STEM_SHARE = 0.2
+STEM_SHARE = 0.4
 UNSPACED_WORDS, LETTERS_AN_UNSPACED_WORD = 2, 100  # the least on a page of Chinese or Japanese
 GREEK_WORDS, GREEK_SHARE = 2, 0.06  # the least on a Greek page
 
@@ -105,14 +105,11 @@ def frequency_bands(language: str, rarest: float) -> Iterator[tuple[float, list[
 
 @cache
 def _common_words(language: str) -> dict[str, float]:
-    """The share of each word, and of each stem with a hyphen after it."""
+    """The share of each word's commonest spelling, and of each stem's commonest word as "stem-"."""
     shares: dict[str, float] = {}
-    for share, words in frequency_bands(language, RAREST):
-        for word in plain_letters(" ".join(words)).split():
-            shares.setdefault(word, share)  # the commonest spelling counts
-            if len(word) > STEM:
-                stem = f"{word[:STEM]}-"
-                shares[stem] = shares.get(stem, 0) + share
+    for share, spellings in reversed(list(frequency_bands(language, RAREST))):
+        words = plain_letters(" ".join(spellings)).split()
+        shares |= dict.fromkeys([*words, *{f"{word[:STEM]}-" for word in words if len(word) > STEM}], share)
     return shares
 
 

@@ -21,8 +21,8 @@ UNIT = 0.1  # nats for each step of a stored cost
 UNSEEN = 12.0  # the cost of a letter that is not among a slot's, and the most that any costs
 MISSING = 12.0  # of a letter that has no slot
 # A phrase is as likely as not at the cost of FREE + FREE_A_LETTER for each letter over SHORT.
-FREE, FREE_A_LETTER, SHORT, MOST_FREE = 2.0, 2.0, 3, 24.0
-SOFTNESS = 2.0
+FREE, FREE_A_LETTER, SHORT, MOST_FREE = 1.0, 1.25, 3, 20.0
+SOFTNESS = 1.5
 
 
 def lattice(letters: Sequence[str], costs: NDArray[np.float64], skips: NDArray[np.float64]) -> bytes:

@@ -19,6 +19,7 @@ from inkwise.stages.reading.words import Token, Transcript
 EMPTY_SLOT = 0.003  # a frame with less than this of any letter gets no slot
 DOUBT_COST = 1.0  # for each nat of the odds that a word is right, added to every other spelling of it
 BASE_COST = 1.0
+UNSURE_COST = 1.0  # of each of a word's own letters, where it is surely wrong
 
 _TOKEN = re.compile(r"(?:[(\[¿¡] )*\S+(?: [,.)\]](?!\S))*")  # punctuation stays with its word
 
@@ -97,7 +98,7 @@ def _lattice(symbols: Frames, columns: ctc.Labels, chances: ctc.Matrix) -> bytes
     own = np.where(is_taken, symbols.probabilities[rows, columns], nothing)
     doubt = BASE_COST - DOUBT_COST * np.log1p(-chances.clip(max=0.99))
     costs = np.log(own[:, None] / symbols.probabilities).clip(min=0) + doubt[:, None]
-    costs[rows, columns] = 0
+    costs[rows, columns] = UNSURE_COST * (1 - chances) ** 2
     skips = np.where(is_taken, np.log(own / nothing).clip(min=0) + doubt, 0)
 
     repeats = is_taken & (np.diff(columns, prepend=0) == 0)
