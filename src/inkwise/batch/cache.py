@@ -84,7 +84,8 @@ class Cache:
 
         for start in range(0, len(paths), FILES_AT_ONCE):
             some = paths[start : start + FILES_AT_ONCE]
-            yield from (self._is_on and transact(partial(look_up, some))) or [None] * len(some)
+            kept = transact(partial(look_up, some)) if self._is_on else None
+            yield from kept or [None] * len(some)
 
     def keep(self, kind: str, path: Path, stamp: str, record: bytes) -> None:
         """`stamp` is the file's from before it was read, so that an edit since then is not missed."""

@@ -12,7 +12,7 @@ MOST_NAMES = 12
 def contents(result: Fields) -> list[str]:
     """A line each on the page's figures, marks, objects, handwriting and drawing, where it has them."""
     groups = result["groups"]
-    strokes, types = Counter(result["kinds"]), Counter(group["type"] for group in groups)
+    strokes, types = Counter[str](result["kinds"]), Counter(group["type"] for group in groups)
     roles = Counter(group["role"] for group in groups if group.get("role"))
     parts = {
         "figures": _tally(figure_name(group) for group in groups if group["type"] == "figure"),

@@ -49,7 +49,7 @@ def _pictures(hits: Sequence[Hit], draw: Callable[[Hit, Page], Picture]) -> list
     by_file = defaultdict(list)
     for n, hit in enumerate(hits):
         by_file[hit.source.path].append(n)
-    pictures = {}
+    pictures: dict[int, Picture] = {}
     for numbers in by_file.values():
         pages = {page.number: page for page in hits[numbers[0]].source.pages()}
         pictures |= {n: draw(hits[n], pages[hits[n].page]) for n in numbers}
