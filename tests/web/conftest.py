@@ -5,7 +5,14 @@ from benchmarks.rig import Server
 
 @pytest.fixture(scope="session")
 def server():
+    """It has no reader, so that no word changes behind a test's back."""
     with Server() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def reading_server(reader_file):
+    with Server("--reader", reader_file) as running:
         yield running
 
 

@@ -182,6 +182,30 @@ def test_a_client_asks_what_lies_where_and_undoes_an_erasure():
     assert "aaa" not in json.dumps(live(type="edit", forget=["a"]))
 
 
+def test_a_saved_page_keeps_its_typed_text():
+    live, other = session(), session()
+    typed = {"box": [0, 0, 90, 12], "text": "Agenda", "size": 12}
+    live(type="open", insets=[typed])
+    other(type="open", saved=live(type="save")["saved"])
+    assert json.loads(other(type="save")["saved"])["insets"] == [typed]
+
+
+def test_a_client_asks_for_a_strokes_clean_shape():
+    assert session()(type="fit", strokes=[box(0)])["shape"]["name"] == "rectangle"
+
+
+def test_collected_pages_export_as_one_file():
+    live = session()
+    for count in (1, 2):
+        live(type="edit", add=[box(200 * count)])
+        assert live(type="collect", page={"page": count})["pages"] == count
+    with pytest.raises(InkError, match="one page"):
+        live(type="export", ending=".png")
+    for expected in ([1, 2], [2]):
+        pages = read_bytes(base64.b64decode(live(type="export", ending=".jsonl")["data"]), "a.jsonl").pages
+        assert [len(page.strokes) for page in pages] == expected
+
+
 def test_bad_colours_and_lone_surrogates_are_refused_when_they_arrive(server):
     stroke = {"x": [0, 9], "y": [0, 9], "colour": "#102030"}
     with server.connect() as socket:

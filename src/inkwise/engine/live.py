@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 from inkwise.analysis import Change, Group
+from inkwise.engine import insets
 from inkwise.engine.correcting import corrections_from, listed
 from inkwise.engine.history import History, revert_groups, verdicts_before
 from inkwise.engine.ids import GroupIds, StrokeIds
@@ -86,6 +87,7 @@ class LivePage:
             groups=[group.to_dict() for group in self.published(in_order(page)).values()],
             last_stroke=ids.last_number,
             last_group=self.group_ids.last_number,
+            insets=insets.to_json(page.insets),
         )
 
     @classmethod
@@ -104,6 +106,7 @@ class LivePage:
         ids.add({saved.id: saved.key for saved in state.strokes})
         ids.erased, ids.next_key, ids.last_number = dict(state.erased), count, state.last_stroke
         page.corrections.erased.update(state.erased.values())
+        page.insets = insets.from_json(state.insets)
         edit = Edit({saved.key: stroke for saved, stroke in zip(state.strokes, strokes, strict=True)})
         verdicts = {saved.key: saved.verdict for saved in state.strokes if saved.verdict}
         live._pipeline.update(edit, verdicts if is_exact else None)
@@ -122,9 +125,7 @@ class LivePage:
         """The same page and result, without the room that long-erased strokes took."""
         strokes = [stroke for _, stroke in sorted(self.page.strokes.items())]
         groups = list(self.published(in_order(self.page)).values())
-        live = self.restored(self.saved({}), strokes, self.settings, groups, is_exact=True)
-        live.page.insets = self.page.insets
-        return live
+        return self.restored(self.saved({}), strokes, self.settings, groups, is_exact=True)
 
     def _change(
         self,

@@ -12,6 +12,7 @@ import numpy as np
 
 from inkwise.analysis import GROUP_TYPES, JSON_NAMES, Group, GroupType
 from inkwise.engine.ids import number_in
+from inkwise.engine.insets import Inset
 from inkwise.errors import InkError, check_version
 from inkwise.ink import Correction, Kind, Stroke
 from inkwise.settings import UNSAVED, Settings
@@ -51,6 +52,7 @@ class SavedState(msgspec.Struct, kw_only=True):
     groups: list[dict[str, Any]]  # as a Change has them in JSON
     last_stroke: int  # the numbers in the last ids given
     last_group: int
+    insets: list[Inset] = []
 
     @property
     def has_result(self) -> bool:

@@ -1,6 +1,7 @@
 """The routes."""
 
 import asyncio
+import hashlib
 import mimetypes
 import os
 from collections.abc import AsyncIterator, Callable, Iterable
@@ -21,14 +22,15 @@ from starlette.requests import ClientDisconnect
 from inkwise.errors import InkError
 from inkwise.ink import Kind
 from inkwise.settings import Settings
+from inkwise.stages.reading.models import identity
 from inkwise.web import jobs, schemas
 from inkwise.web.connections import converse, first_of, until_gone
 from inkwise.web.guard import Guard, as_origin
 from inkwise.web.limits import Limits
+from inkwise.web.reading import warm_up_with_reader
 from inkwise.web.session import Session
 from inkwise.workers.nursery import Nursery
 from inkwise.workers.pool import Pool, cores
-from inkwise.workers.warming import warm_up
 from inkwise.workers.worker import Worker, WorkerLost
 
 STATIC = Path(__file__).parent / "static"
@@ -53,15 +55,22 @@ Upload = Annotated[tuple[bytes, str | None], Depends(_upload)]
 class Service:
     def __init__(self, settings: Settings, limits: Limits, file: Path | None) -> None:
         self._settings, self._limits, self._file = settings, limits, file
-        self.nursery = Nursery(partial(warm_up, settings))
+        self.nursery = Nursery(partial(warm_up_with_reader, settings))
         self._pool = Pool(max(2, cores()), self.nursery)
         self._sessions, self._requests = (BoundedSemaphore(limits.sessions) for _ in range(2))
 
     async def analyze(
-        self, request: Request, upload: Upload, method: str | None = None, only: Kind | None = None
+        self,
+        request: Request,
+        upload: Upload,
+        method: str | None = None,
+        only: Kind | None = None,
+        read: Annotated[bool, Query(description="Read the handwriting too")] = False,
+        language: Annotated[str | None, Query(description="Of the handwriting, such as de")] = None,
     ) -> Response:
         """One result for a page of strokes, or a list with one for each page of a notes file."""
-        settings = jobs.choose(self._settings, method, only)
+        settings = jobs.choose(self._settings, method, only, language=language)
+        settings["read"] = read or self._settings.get("read", False)
         return await self._run(
             request, partial(jobs.analyze, *upload, settings, self._limits), len(upload[0])
         )
@@ -86,8 +95,10 @@ class Service:
         return await self._run(request, partial(jobs.names, self._settings))
 
     async def info(self) -> dict[str, Any]:
-        """The service's version and method, and whether it has an index and a file."""
+        """The version and method, a digest of all settings, and whether there is an index and a file."""
         facts = {"version": version("inkwise"), "method": self._settings.get("method", "default")}
+        chosen = self._settings, identity(self._settings.get("reader"))
+        facts["settings"] = hashlib.sha256(ascii(chosen).encode()).hexdigest()
         return facts | {"index": bool(self._settings.get("index")), "file": bool(self._file)}
 
     async def live(self, socket: WebSocket) -> None:
@@ -98,7 +109,7 @@ class Service:
         try:
             await converse(
                 socket,
-                Worker(self.nursery.connect, Session(self._settings, self._limits), InkError),
+                Worker(self.nursery.connect, Session(self._settings, self._limits).answer, InkError),
                 self._limits,
             )
         finally:

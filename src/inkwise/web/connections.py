@@ -35,8 +35,8 @@ async def until_gone(request: Request) -> None:
         pass
 
 
-async def converse(socket: WebSocket, worker: Worker[bytes, str], limits: Limits) -> None:
-    """Has the worker answer each message in turn, and ends it when the client leaves."""
+async def converse(socket: WebSocket, worker: Worker[bytes | None, protocol.Answer], limits: Limits) -> None:
+    """Has the worker answer each message in turn and use the pauses, and ends it when the client leaves."""
     waiting: asyncio.Queue[bytes] = asyncio.Queue(MOST_WAITING)
     waiting_bytes = 0
     thread = ThreadPoolExecutor(1)
@@ -50,20 +50,31 @@ async def converse(socket: WebSocket, worker: Worker[bytes, str], limits: Limits
             if waiting_bytes > limits.message_bytes:
                 await waiting.join()
 
-    async def answer() -> None:
+    async def next_message(pause: float | None) -> bytes | None:
+        """None if the pause goes by without one."""
         nonlocal waiting_bytes
+        with suppress(TimeoutError):
+            async with asyncio.timeout(pause):
+                data = await waiting.get()
+                waiting_bytes -= len(data)
+                return data
+        return None
+
+    async def answer() -> None:
+        pause = None
         while True:
-            data = await waiting.get()
-            waiting_bytes -= len(data)
+            data = await next_message(pause)
             try:
-                check_limit(len(data), limits.message_bytes, "bytes a message")
-                reply = await asyncio.wrap_future(thread.submit(worker.ask, data))
+                check_limit(len(data or b""), limits.message_bytes, "bytes a message")
+                reply, pause = await asyncio.wrap_future(thread.submit(worker.ask, data))
             except WorkerLost as error:
                 return await socket.close(SERVER_ERROR, str(error))
             except InkError as error:
-                reply = protocol.refusal(data, error)
-            await socket.send_text(reply)
-            waiting.task_done()
+                reply = protocol.refusal(data or b"", error)
+            if reply:
+                await socket.send_text(reply)
+            if data is not None:
+                waiting.task_done()
 
     thread.submit(worker.connect)  # so that the first stroke does not wait for it
     try:

@@ -13,6 +13,7 @@ from inkwise.errors import InkError
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _USUAL_PORTS = {"http": 80, "https": 443}
+_POLICY = "default-src 'self'; img-src 'self' data:; frame-ancestors 'self'"  # then the allowed origins
 
 
 def as_origin(text: str) -> str:
@@ -40,7 +41,7 @@ class Guard:
     def __init__(self, app: ASGIApp, origins: Iterable[str], max_bytes: int) -> None:
         self._app, self._origins, self._max_bytes = app, sorted(origins), max_bytes
         self._hosts = {*LOOPBACK, *(urlsplit(origin).hostname for origin in self._origins)}
-        self._policy = " ".join(["default-src 'self'; frame-ancestors 'self'", *self._origins])
+        self._policy = " ".join([_POLICY, *self._origins])
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":

@@ -9,6 +9,7 @@ import msgspec
 
 import inkwise
 from inkwise import formats
+from inkwise.engine.insets import to_json
 from inkwise.errors import InkError
 from inkwise.formats.faults import check_limit
 from inkwise.formats.pages import page_to_dict
@@ -22,6 +23,7 @@ def choose(
     method: str | None,
     only: Kind | None,
     options: Mapping[str, float | str] | None = None,
+    language: str | None = None,
 ) -> Settings:
     """The service's settings with a client's choices. Every key is set, so none comes from a saved page."""
     own_method = settings.get("method", "default")
@@ -31,6 +33,8 @@ def choose(
         options=options or (settings.get("options") if method in (None, own_method) else None),
         index=settings.get("index"),
         weights=settings.get("weights"),
+        language=language or settings.get("language"),
+        reader=settings.get("reader"),
     )
 
 
@@ -45,12 +49,14 @@ def analyze(data: bytes, name: str | None, settings: Settings, limits: Limits) -
 
 
 def read(data: bytes, name: str, limits: Limits) -> bytes:
-    return _document(name, _checked(formats.read_bytes(data, name).pages, limits))
+    document = formats.read_bytes(data, name)
+    return _document(name, _checked(document.pages, limits), document.passed_over)
 
 
 def read_path(path: Path, limits: Limits) -> bytes:
-    pages = _checked(formats.read(path).pages, limits)
-    return _document(path.name, [replace(page, source=path.name) for page in pages])
+    document = formats.read(path)
+    pages = [replace(page, source=path.name) for page in _checked(document.pages, limits)]
+    return _document(path.name, pages, document.passed_over)
 
 
 def example() -> bytes:
@@ -75,9 +81,9 @@ def _checked(pages: Sequence[Page], limits: Limits) -> Sequence[Page]:
     return pages
 
 
-def _document(name: str, pages: Sequence[Page]) -> bytes:
+def _document(name: str, pages: Sequence[Page], passed_over: str | None = None) -> bytes:
     if not pages:
         raise InkError(f"{name}: it has no pages")
-    encoded = msgspec.json.encode([page_to_dict(page) for page in pages])
-    digest = hashlib.sha256(encoded).hexdigest()
-    return msgspec.json.encode({"name": name, "digest": digest, "pages": msgspec.Raw(encoded)})
+    encoded = msgspec.json.encode([page_to_dict(page) | {"insets": to_json(page.insets)} for page in pages])
+    facts = {"name": name, "digest": hashlib.sha256(encoded).hexdigest(), "passed_over": passed_over}
+    return msgspec.json.encode(facts | {"pages": msgspec.Raw(encoded)})

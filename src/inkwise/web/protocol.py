@@ -1,10 +1,11 @@
 """The messages that a client sends over the WebSocket. Each gets exactly one reply, in order."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
 from inkwise.analysis import GroupType
+from inkwise.engine.insets import Inset
 from inkwise.errors import InkError
 from inkwise.ink import Kind
 
@@ -29,6 +30,9 @@ class Open(_Message):
     only: Kind | None = None
     options: dict[str, float | str] | None = None
     saved: str | None = None
+    insets: list[Inset] = []
+    language: str | None = None
+    read: bool = False  # asks for `text` messages whenever the pen rests
 
 
 class Tie(msgspec.Struct, forbid_unknown_fields=True):
@@ -101,9 +105,39 @@ class Save(_Message):
     pass
 
 
-class Export(_Message):
-    ending: str
+class Read(_Message):
+    lines: Annotated[int, msgspec.Meta(ge=1)] | None = None  # at most
+
+
+class Pen(_Message):
+    """While it is down, it is not at rest."""
+
+    down: bool
+
+
+class Ping(_Message):
+    pass
+
+
+class Fit(_Message):
+    strokes: list[Any]
+
+
+class OnPage(_Message):
     page: dict[str, Any] = {}  # fields for the page, such as its id and size
+    insets: list[Inset] = []
+
+
+class Collect(OnPage):
+    """Sets the page aside for the next Export."""
+
+
+class Export(OnPage, kw_only=True):
+    ending: str
+
+
+class Markdown(OnPage):
+    pass
 
 
 class Nearest(_Message):
@@ -112,9 +146,14 @@ class Nearest(_Message):
 
 
 Correcting = Merge | Split | Rename | Retype | Role
-Asking = At | Within | Snapshot | Save | Export | Nearest
-Message = Open | Edit | Clear | Correcting | Asking
+Asking = Ping | At | Within | Snapshot | Save | Fit | Collect | Export | Markdown | Nearest
+Message = Open | Edit | Clear | Read | Pen | Correcting | Asking
 _DECODER: msgspec.json.Decoder[Message] = msgspec.json.Decoder(Message)
+
+
+class Answer(NamedTuple):
+    text: str | None
+    pause: float | None  # seconds without a message after which the session has work of its own
 
 
 def decode(data: bytes) -> Message:

@@ -30,7 +30,8 @@ class Page(BaseModel):
 class Document(BaseModel):
     name: str
     digest: str = Field(description="The same for files with the same pages")
-    pages: list[Page]
+    passed_over: str | None = Field(description="What was damaged in the file, and left out")
+    pages: list[Page] = Field(description="Each with its `insets`: typed text and pictures")
 
 
 def _group_model() -> Any:

@@ -1,25 +1,27 @@
 """One client's live page. It runs in that client's worker."""
 
 import re
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import inkwise
-from inkwise import formats, render
-from inkwise.analysis import Change
+from inkwise.analysis import Analysis, Change
+from inkwise.engine import insets
 from inkwise.engine.state import decode_state
 from inkwise.errors import InkError
 from inkwise.formats.faults import check_limit, place
-from inkwise.formats.pages import page_from_dict, stroke_from_json
-from inkwise.ink import Stroke
+from inkwise.formats.pages import stroke_from_json
+from inkwise.ink import Page, Stroke
 from inkwise.settings import Settings
-from inkwise.web import protocol
+from inkwise.web import exports, protocol
 from inkwise.web.jobs import choose
 from inkwise.web.limits import Limits
+from inkwise.web.reading import RestReader
 
 if TYPE_CHECKING:
     from inkwise.knowledge.edgel import EdgelIndex
+
+MAX_COLLECTED = 10_000  # pages
 
 
 class Session:
@@ -27,6 +29,18 @@ class Session:
         self._settings, self._limits = settings, limits
         self._sizes: dict[str, int] = {}  # points, by stroke
         self._points = 0
+        self._collected: list[Analysis] = []
+        self._collected_points = 0
+        self._at_rest: RestReader | None = None
+
+    def answer(self, data: bytes | None) -> protocol.Answer:
+        """To a message or, for None, to the pause that the last answer named."""
+        if data is not None:
+            text: str | None = self(data)
+        else:
+            fields = self._at_rest.step(self._live) if self._at_rest else None
+            text = protocol.reply("text", **fields) if fields else None
+        return protocol.Answer(text, self._at_rest.pause if self._at_rest else None)
 
     def __call__(self, data: bytes) -> str:
         """The reply to a message. An InkError leaves the page as it was."""
@@ -35,11 +49,28 @@ class Session:
         match message:
             case protocol.Save():  # the folders are the service's own, which a client may not see
                 return reply("saved", saved=self._live.save(folders=False).decode())
+            case protocol.Snapshot():
+                return reply("change", **self._live.snapshot().to_dict())
             case protocol.At():
                 groups = self._live.at(message.x, message.y, message.reach)
                 return reply("groups", groups=[group.to_dict() for group in groups])
             case protocol.Within():
                 return reply("strokes", strokes=self._live.within(message.polygon))
+            case protocol.Read():
+                return reply("change", **self._live.read(message.lines).to_dict(), unread=self._live.unread)
+            case protocol.Pen():
+                if self._at_rest:
+                    self._at_rest.note_pen(message.down)
+                return reply("pen")
+            case protocol.Ping():
+                return reply("pong")
+            case protocol.Fit():
+                shape = inkwise.fit_shape(list(_strokes(dict(enumerate(message.strokes))).values()))
+                return reply("shape", shape=shape and shape.to_dict())
+            case protocol.Markdown():
+                return reply("markdown", **exports.markdown(self._on_page(message)))
+            case protocol.Collect():
+                return reply("collected", pages=self._collect(message))
             case protocol.Export():
                 return reply("file", data=self._export(message))
             case protocol.Nearest():
@@ -58,11 +89,11 @@ class Session:
                 change = self._live.retype(message.group, message.text)
             case protocol.Role():
                 change = self._live.set_role(message.group, message.role)
-            case protocol.Snapshot():
-                change = self._live.snapshot()
             case protocol.Clear():
                 change = self._live.clear()
                 self._sizes, self._points = {}, 0
+        if self._at_rest:
+            self._at_rest.note_change()
         return reply("change", **change.to_dict())
 
     @cached_property
@@ -78,7 +109,7 @@ class Session:
         return EdgelIndex.open(folder)
 
     def _open(self, message: protocol.Open) -> Change:
-        settings = choose(self._settings, message.method, message.only, message.options)
+        settings = choose(self._settings, message.method, message.only, message.options, message.language)
         strokes = [] if message.saved is None else decode_state(message.saved).strokes
         for stroke in strokes:
             with place(f"stroke {stroke.id!r}"):
@@ -86,10 +117,12 @@ class Session:
         sizes = {stroke.id: len(stroke.points) for stroke in strokes}
         self._check_size(len(sizes), sum(sizes.values()))
         if message.saved is None:
-            self._live = inkwise.Analyzer(**settings)
+            page = Page([], insets=insets.from_json(message.insets))
+            self._live = inkwise.Analyzer.from_page(page, **settings)
         else:
             self._live = inkwise.Analyzer.restore(message.saved, **settings)
         self._sizes, self._points = sizes, sum(sizes.values())
+        self._at_rest = RestReader(settings) if message.read else None
         return self._live.snapshot()
 
     def _edit(self, edit: protocol.Edit) -> Change:
@@ -119,14 +152,21 @@ class Session:
         check_limit(strokes, self._limits.strokes, "strokes a page")
         check_limit(points, self._limits.points, "points a page")
 
+    def _on_page(self, message: protocol.OnPage) -> Analysis:
+        return exports.on_page(self._live.analysis, message.page, message.insets)
+
+    def _collect(self, message: protocol.Collect) -> int:
+        points = self._collected_points + self._points
+        check_limit(points, self._limits.points, "points an export")
+        check_limit(len(self._collected) + 1, MAX_COLLECTED, "pages an export")
+        self._collected.append(self._on_page(message))
+        self._collected_points = points
+        return len(self._collected)
+
     def _export(self, message: protocol.Export) -> bytes:
-        analysis = self._live.analysis
-        page = page_from_dict(message.page | {"strokes": [], "kinds": None, "groups": None})
-        page.strokes, page.corrections = analysis.page.strokes, analysis.page.corrections
-        analysis = replace(analysis, page=page, stroke_ids=None)
-        if message.ending in render.SUFFIXES:
-            return render.encode(render.overview(page.strokes, analysis.to_dict()), message.ending)
-        return formats.export([analysis], message.ending)
+        data = exports.export(self._collected or [self._on_page(message)], message.ending)
+        self._collected, self._collected_points = [], 0
+        return data
 
     def _nearest(self, message: protocol.Nearest) -> list[dict[str, Any]]:
         strokes = self._live.strokes
