@@ -1,4 +1,4 @@
-"""A real `inkwise draw` and a real Chromium, for the tests, the benchmark and the README's picture."""
+"""A real `inkwise draw` and a real browser, for the tests, the benchmark and the README's picture."""
 
 import re
 import shutil
@@ -9,7 +9,11 @@ from threading import Thread
 
 from websockets.sync.client import connect
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+# The headless shell is the same browser without its windows, and opens a page in half the time.
+CHROMIUM = (
+    shutil.which("chromium-headless-shell") or shutil.which("chromium") or shutil.which("chromium-browser")
+)
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 
 
 class Server:
@@ -50,6 +54,15 @@ def chromium():
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"])
 
 
+@contextmanager
+def firefox():
+    """The system's own, over WebDriver BiDi."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX)
+
+
 class Canvas:
     """The page as a user handles it. Points are in pixels of the window."""
 
@@ -63,9 +76,11 @@ class Canvas:
         """Evaluates with the page's own state in scope, and `argument`."""
         return self.page.evaluate(
             f"""async (argument) => {{
-              const names = ["camera", "link", "mirror", "sheet"];
+              const names = "camera link mirror notebook preferences rest selection sheet".split(" ");
               const modules = await Promise.all(names.map((name) => import(`./static/${{name}}.js`)));
-              const {{camera, request, synced, mirror, analysed, sheet}} = Object.assign({{}}, ...modules);
+              const state = Object.assign({{}}, ...modules);
+              const {{camera, request, synced, keepAnalysis, mirror, analysed, sheet}} = state;
+              const {{notebook, prefer, reading, rested, selection}} = state;
               return {expression};
             }}""",
             argument,
@@ -77,6 +92,12 @@ class Canvas:
         self.evaluate("synced().then(() => new Promise(requestAnimationFrame))")
         # After a slow paint, a view that moves shows its last picture stretched until it rests.
         self.page.wait_for_selector(".pane:visible canvas[style*=transform]", state="detached")
+
+    def rest(self):
+        """Waits until the page has been read, if it can be."""
+        self.settle()
+        self.evaluate("sheet.contents || new Promise((resolve) => rested.on(resolve))")
+        self.settle()
 
     def drag(self, points):
         self.page.mouse.move(*points[0])

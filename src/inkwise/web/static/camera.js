@@ -1,10 +1,10 @@
 // The part of the page on screen: the point at the middle of every pane, and pixels per unit.
-import { boxAround, clamp } from "./geometry.js";
+import { boxOf, clamp, union } from "./geometry.js";
 import { PEN_PIXELS, sheet } from "./sheet.js";
 import { signal } from "./signal.js";
 
-const MARGIN = { x: 32, y: 96 }; // pixels that a fitted page leaves for the controls, if it has room
-const [LEGIBLE, LARGEST_FIT] = [0.4, 1.5]; // of the natural zoom
+const MARGIN = 0.04; // of the room, around a fitted page
+const LARGEST_FIT = 1.5; // of the natural zoom
 
 export const viewMoved = signal();
 
@@ -13,6 +13,7 @@ export const camera = {
   y: 0,
   zoom: 1,
   size: [1, 1], // of a pane, in pixels
+  room: [0, 0, 1, 1], // the part of it that is clear of the controls
 
   /** The zoom at which the page's pen is as wide as usual. */
   get natural() {
@@ -52,14 +53,20 @@ export const camera = {
     this.slide(middle, middle, factor);
   },
 
-  /** Shows all the ink. Where that would be too small to read, `legibly` shows the top of a long page instead. */
-  fit({ legibly = false } = {}) {
+  /** Shows all that is on the page. */
+  fit() {
     const [width, height] = this.size;
-    if (!sheet.strokes.size) return this.moveTo({ x: width / 2, y: height / 2, zoom: this.natural });
-    const [x0, y0, x1, y1] = boxAround(sheet.all);
-    const room = [Math.max(width - 2 * MARGIN.x, 0.8 * width), Math.max(height - 2 * MARGIN.y, 0.7 * height)];
-    const byHeight = Math.max(room[1] / (y1 - y0), legibly ? LEGIBLE * this.natural : 0);
-    const zoom = Math.min(room[0] / (x1 - x0), byHeight, LARGEST_FIT * this.natural);
-    this.moveTo({ x: (x0 + x1) / 2, y: Math.min((y0 + y1) / 2, y0 + room[1] / 2 / zoom), zoom });
+    const boxes = [...sheet.all.map(({ ink }) => boxOf(ink)), ...sheet.insets.map(({ box }) => box)];
+    if (!boxes.length) return this.moveTo({ x: width / 2, y: height / 2, zoom: this.natural });
+    const [left, top, right, bottom] = this.room;
+    const [dx, dy] = [MARGIN * (right - left), MARGIN * (bottom - top)];
+    this.bring(union(boxes), [left + dx, top + dy, right - dx, bottom - dy], LARGEST_FIT * this.natural);
+  },
+
+  /** Brings a box of the page to the middle of an area of the screen, as large as fits, up to the zoom `most`. */
+  bring([x0, y0, x1, y1], [left, top, right, bottom], most = this.zoom) {
+    const zoom = Math.min((right - left) / (x1 - x0), (bottom - top) / (y1 - y0), most);
+    const offset = [left + right - this.size[0], top + bottom - this.size[1]];
+    this.moveTo({ x: (x0 + x1 - offset[0] / zoom) / 2, y: (y0 + y1 - offset[1] / zoom) / 2, zoom });
   },
 };

@@ -1,42 +1,42 @@
 // Every button and key. A button has its command in `data-do`, with `data-value` and `data-keys`.
 import { camera } from "./camera.js";
-import { forget, labelled, mark, snap } from "./corrections.js";
-import { $, $$, toast } from "./dom.js";
-import { exportPage } from "./files.js";
-import { overlays } from "./labels.js";
+import { forget, labelled, mark } from "./corrections.js";
+import { $, $$, copy, toast } from "./dom.js";
+import { canExport, exportAs } from "./exporting.js";
+import { openExample } from "./files.js";
+import { closeFind, openFind } from "./find.js";
+import { selectedText } from "./inspector.js";
+import { link } from "./link.js";
+import { copyMarkdown } from "./markdown.js";
 import { mirror } from "./mirror.js";
-import { notebook, openBlank, openExample, turnTo } from "./notebook.js";
+import { notebook, openBlank, turnTo } from "./notebook.js";
 import { pressed } from "./pointer.js";
+import { prefer, preferences } from "./preferences.js";
 import { isReplaying, replay, stopReplay } from "./replay.js";
+import { reading } from "./rest.js";
 import { selection } from "./selection.js";
 import { sheet } from "./sheet.js";
-import { repaint, setView, visiblePanes } from "./stage.js";
+import { snapSelection, snappable } from "./snap.js";
+import { setView, visiblePanes } from "./stage.js";
 
 const hasInk = () => sheet.strokes.size > 0;
 const hasSelection = () => selection.keys.size > 0 && !selection.picking;
-const snappable = () => (selection.picking ? [] : selection.groupsAt("object").filter((object) => object?.geometry));
-
-function snapSelection() {
-  const patches = snappable().map((object) => snap(sheet.pick(object.strokes), object));
-  sheet.edit({ put: patches.flatMap(({ put }) => put), drop: patches.flatMap(({ drop }) => drop) });
-  selection.set([]);
-}
 
 function clear() {
   sheet.edit({ drop: [...sheet.strokes.keys()] });
-  toast("The page is cleared.", "Undo", () => sheet.undo());
+  toast("The page is cleared.", { actions: { Undo: () => sheet.undo() }, ofPage: true });
 }
 
 function toggleOverlay(name) {
-  if (!overlays.delete(name)) overlays.add(name);
-  repaint();
+  const { overlays } = preferences;
+  prefer({ overlays: overlays.includes(name) ? overlays.filter((other) => other !== name) : [...overlays, name] });
 }
 
 // `run` acts, `can` enables the button and `on` presses it.
 const duringReplay = {
   tool: { run: (tool) => ($("#stage").dataset.tool = tool), on: (tool) => $("#stage").dataset.tool === tool },
   view: { run: setView, on: (view) => $("#stage").dataset.view === view },
-  overlay: { run: toggleOverlay, on: (name) => overlays.has(name) },
+  overlay: { run: toggleOverlay, on: (name) => preferences.overlays.includes(name) },
   zoom: { run: (factor) => camera.zoomBy(Number(factor)) },
   fit: { run: () => camera.fit() },
   replay: {
@@ -44,6 +44,7 @@ const duringReplay = {
     can: () => hasInk() || isReplaying(),
     on: isReplaying,
   },
+  explainReader: { run: () => toast(reading.problem, { stays: true, actions: { Close: () => {} } }) },
   help: { run: () => $("#help").showModal() },
 };
 const commands = {
@@ -55,9 +56,13 @@ const commands = {
   blank: { run: openBlank },
   browse: { run: () => $("#file").click() },
   example: { run: openExample },
-  export: { run: exportPage, can: hasInk },
+  export: { run: exportAs, can: canExport },
+  find: { run: openFind },
+  closeFind: { run: closeFind },
+  copy: { run: () => copy(selectedText()), can: () => selectedText() !== "" },
+  copyMarkdown: { run: copyMarkdown },
   useLabels: {
-    run: () => sheet.edit({ put: labelled(sheet.all, sheet.fields) }),
+    run: () => sheet.edit({ put: labelled(sheet.all, sheet.fields, { all: true }) }),
     can: () => Boolean(sheet.fields.kinds),
   },
   selectAll: { run: () => selection.set(visiblePanes()[0].strokes.map(({ key }) => key)) },
@@ -65,9 +70,10 @@ const commands = {
   delete: { run: () => sheet.edit({ drop: [...selection.keys] }), can: hasSelection },
   mark: { run: (kind) => sheet.edit(mark(selection.strokes, kind)), can: hasSelection },
   merge: { run: () => selection.merge(), can: () => hasSelection() && mirror.kinds.size > 0 },
+  mergeInto: { run: (level) => selection.mergeInto(level) },
   split: { run: () => selection.split(), can: () => selection.canSplit },
-  snap: { run: snapSelection, can: () => snappable().length > 0 },
-  rename: { run: () => $("#name").select() },
+  snap: { run: snapSelection, can: () => link.state !== "offline" && snappable().length > 0 },
+  rename: { run: () => $($("#naming").hidden ? "#text" : "#name").select() },
   forget: {
     run: () => sheet.edit(forget(selection.strokes)),
     can: () => hasSelection() && selection.strokes.some(({ said }) => said),
@@ -120,8 +126,11 @@ for (const menu of $$("[popover]")) {
     menu.style.top = `${bottom + 8}px`;
   });
 }
+$("#scope").onchange = updateButtons;
 window.onkeydown = (event) => {
-  if (event.target.matches("input, select") || $("dialog[open], :popover-open")) return;
+  const isTyping = event.target.matches("input, select") && keyName(event) !== "mod+f";
+  if (isTyping || $("dialog[open], :popover-open")) return;
+  if (keyName(event) === "mod+c" && String(getSelection())) return; // text that is marked in the Markdown view
   if (event.key === " " && event.target === document.body) return holdSpace(true);
   const button = buttons.find(({ dataset }) => dataset.keys?.split(" ").includes(keyName(event)));
   if (!button) return;

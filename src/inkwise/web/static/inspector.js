@@ -1,25 +1,49 @@
 // The card that describes the selection and takes its corrections.
-import { camera } from "./camera.js";
-import { givenName, rename } from "./corrections.js";
-import { $, $$, count, element, percent } from "./dom.js";
-import { boxAround } from "./geometry.js";
-import { idsOf, link, request } from "./link.js";
+import { correct, given } from "./corrections.js";
+import { dodge } from "./dodge.js";
+import { $, $$, count, element, percent, svg, write } from "./dom.js";
+import { link, request } from "./link.js";
 import { analysed, mirror } from "./mirror.js";
+import { reading, readingChanged } from "./rest.js";
 import { selected, selection } from "./selection.js";
 import { sheet } from "./sheet.js";
 
-const SVG = "http://www.w3.org/2000/svg";
-const CARD_PIXELS = 280;
 const QUESTIONS = { merge: "Tap or circle what belongs with it.", split: "Tap or circle the part to split off." };
+const MIXED = "This is handwriting and drawing. Merge it into what?";
+const WORTH_OFFERING = 0.005;
 
-let described; // the group on the card, so that a name being typed is not overwritten
-let hasIndex = false;
+let described = null; // the object on the card
 
-export const useIndex = () => (hasIndex = true);
+/** The line that holds all of the selection, if one does. */
+function selectedLine() {
+  const lines = selection.groupsAt("line");
+  return lines.length === 1 && selection.level !== "figure" ? lines[0] : undefined;
+}
+
+/** The selected handwriting as text: lines whole, or the words of them that are selected. */
+export function selectedText() {
+  const isSelected = ({ strokes }) => strokes.every((key) => selection.keys.has(key));
+  const words = (line) => mirror.wordsOf(line).filter((word) => word.text && isSelected(word));
+  const textOf = (line) => (isSelected(line) ? line.text : words(line).map(({ text }) => text).join(" "));
+  const lines = selection.groupsAt("line").filter(Boolean);
+  return lines.sort((a, b) => a.box[1] - b.box[1]).map(textOf).filter(Boolean).join("\n");
+}
 
 function giveName(name) {
-  sheet.edit(rename(selection.strokes, name.trim()));
+  sheet.edit(correct(selection.strokes, "object", { name: name.trim() }));
   $("#name").blur();
+}
+
+function correctLine(fields) {
+  const line = selectedLine();
+  const strokes = sheet.pick(line.strokes);
+  // A line that was retyped may have grown since.
+  sheet.edit(correct(strokes, "line", { text: given(strokes, "line").text && line.text, ...fields }));
+}
+
+function correctFigure(fields) {
+  sheet.edit(correct(selection.strokes, "figure", fields));
+  selection.set(selection.keys, "figure");
 }
 
 function alternative([name, share]) {
@@ -34,54 +58,75 @@ function alternative([name, share]) {
 }
 
 function thumbnail({ words, similarity, lines }) {
-  const [picture, path] = ["svg", "path"].map((tag) => document.createElementNS(SVG, tag));
-  picture.setAttribute("viewBox", "-10 -10 220 220");
-  path.setAttribute("d", lines.map((line) => `M${line.join("L")}`).join(""));
-  picture.append(path);
+  const path = svg("path", { d: lines.map((line) => `M${line.join("L")}`).join("") });
+  const picture = svg("svg", { viewBox: "-10 -10 220 220" }, path);
   const title = `${words.join(", ")}: ${percent(similarity)} alike`;
   return element("button", { title, onclick: () => giveName(words[0]) }, picture, element("span", {}, words[0]));
 }
 
 async function showNearest(object) {
-  const reply = await request({ type: "nearest", strokes: idsOf(selection.keys) }).catch(() => null);
+  const reply = await request({ type: "nearest", strokes: [...selection.keys] }).catch(() => null);
   if (!reply || described !== object) return;
   $("#nearest div").replaceChildren(...reply.drawings.map(thumbnail));
   $("#nearest").hidden = false;
 }
 
-function describe(object) {
-  described = object;
+/** What the user is typing is not overwritten. */
+function fill(selector, value) {
+  if (document.activeElement !== $(selector)) $(selector).value = value ?? "";
+}
+
+function describeObject(object) {
   $("#naming").hidden = !object;
+  fill("#name", object?.name);
+  fill("#mark", object?.category === "mark" ? object.name : "");
+  if (object === described) return;
+  described = object;
   $("#nearest").hidden = true;
   if (!object) return;
-  $("#name").value = givenName(selection.strokes) ?? object.name ?? "";
-  $("#alternatives").replaceChildren(...object.alternatives.filter(([, share]) => share >= 0.005).map(alternative));
-  if (hasIndex && link.state === "live") showNearest(object);
+  const worthOffering = object.alternatives.filter(([, share]) => share >= WORTH_OFFERING);
+  $("#alternatives").replaceChildren(...worthOffering.map(alternative));
+  if (link.service.index && link.state === "live") showNearest(object);
+}
+
+function describeLine(line) {
+  $("#wording").hidden = !line;
+  fill("#text", line?.text);
+  fill("#role", line?.role ?? "plain");
+  write("#wording p", line?.text ? "" : reading.problem);
+  $("#cell").hidden = !line || mirror.holding(line.strokes[0], "figure")?.name !== "table";
+  $$("#cell input").forEach(({ id }, axis) => fill(`#${id}`, line?.cell && line.cell[axis] + 1));
+}
+
+/** `group` is a figure, or none for ink that may be made one. */
+function describeFigure(isOffered, group) {
+  $("#figuring").hidden = !isOffered;
+  fill("#figure", group?.name);
+  $("#size").hidden = group?.name !== "table";
+  fill("#rows", group?.rows);
+  fill("#columns", group?.columns);
 }
 
 function update() {
-  const { keys, picking } = selection;
+  const { keys, picking, isAskingLevel } = selection;
   $("#inspector").hidden = !keys.size && !picking;
   const group = picking?.group ?? selection.group;
-  const object = !picking && group?.type === "object" ? group : undefined;
-  if (object !== described) describe(object);
+  const isAsking = Boolean(picking) || isAskingLevel;
+  describeObject(!isAsking && group?.type === "object" ? group : undefined);
   if ($("#inspector").hidden) return;
+  const line = isAsking ? undefined : selectedLine();
+  describeLine(line);
+  describeFigure(!isAsking && !line && (group ? group.type === "figure" : keys.size > 1), group);
   $("#inspector").style.setProperty(
     "--colour",
     group?.type === "figure" || !group ? "#7b8294" : mirror.colour(group.strokes[0]),
   );
-  $("#inspector h2").textContent = group?.category?.replace("thing", "object") ?? group?.type ?? "selection";
-  $("#inspector header span").textContent = count(group?.strokes.length ?? keys.size, "stroke");
-  $("#question").textContent = QUESTIONS[picking?.verb] ?? "";
+  write("#inspector h2", group?.category?.replace("thing", "object") ?? group?.type ?? "selection");
+  write("#inspector header span", count(group?.strokes.length ?? keys.size, "stroke"));
+  write("#question", isAskingLevel ? MIXED : (QUESTIONS[picking?.verb] ?? ""));
+  $("#levels").hidden = !isAskingLevel;
+  $("#kinds").hidden = isAsking;
   for (const button of $$("[data-do=mark]")) button.ariaPressed = button.dataset.value === selection.kind;
-}
-
-/** Moves the card to the left if it would hide the selection, which a second tap must reach. */
-function dodge() {
-  if (!selection.keys.size || selection.picking) return;
-  const [left, , right] = camera.boxToScreen(boxAround(selection.strokes));
-  const isSplit = $("#stage").offsetWidth > 2 * camera.size[0];
-  $("#inspector").classList.toggle("left", !isSplit && right > camera.size[0] - CARD_PIXELS && left > CARD_PIXELS);
 }
 
 /** Offers the recogniser's own names while one is typed. */
@@ -90,14 +135,32 @@ async function suggestNames() {
   $("#names").replaceChildren(...names.map((value) => element("option", { value })));
 }
 
-$("#name").onchange = ({ target }) => giveName(target.value);
-$("#name").onkeydown = ({ key, target, isComposing }) => {
-  if (key === "Escape") describe(described);
-  if (key === "Escape" || (key === "Enter" && !isComposing)) target.blur();
+const numberIn = (selector) => ($(selector).validity.valid && $(selector).valueAsNumber) || null;
+const onChange = {
+  name: giveName,
+  mark: giveName,
+  text: (text) => correctLine({ text: text.trim() }),
+  role: (role) => correctLine({ role }),
+  row: () => correctLine({ cell: ["#row", "#column"].map((selector) => (numberIn(selector) ?? 1) - 1) }),
+  figure: (name) => correctFigure({ name, rows: null, columns: null }),
+  rows: () => correctFigure({ name: "table", rows: numberIn("#rows"), columns: numberIn("#columns") }),
 };
+Object.assign(onChange, { column: onChange.row, columns: onChange.rows });
+
+for (const field of $$("#inspector :is(input, select)")) {
+  let before;
+  field.onfocus = () => (before = field.value);
+  field.onchange = () => {
+    onChange[field.id](field.value);
+    if (field.matches("select")) field.blur(); // the keys are the canvas's again
+  };
+  field.onkeydown = ({ key, isComposing }) => {
+    if (key === "Escape") field.value = before;
+    if (key === "Escape" || (key === "Enter" && !isComposing && field.matches("input"))) field.blur();
+  };
+}
 $("#name").addEventListener("focus", () => suggestNames().catch(() => {}), { once: true });
-// A typed name must land before a press elsewhere changes the selection.
-$("#stage").addEventListener("pointerdown", () => $("#name").blur(), { capture: true });
-selected.on(update);
+// What was typed must land before a press elsewhere changes the selection.
+$("#stage").addEventListener("pointerdown", () => $("input:focus")?.blur(), { capture: true });
+for (const event of [selected, analysed, readingChanged]) event.on(update);
 selected.on(dodge);
-analysed.on(update);

@@ -1,4 +1,5 @@
 // What the service has said about the sheet, rebuilt from its changes alone. Strokes go by their keys.
+import { sheet } from "./sheet.js";
 import { signal } from "./signal.js";
 
 const COLOURS = { pending: "#2b2f3a", text: "#1f4fd8" };
@@ -31,6 +32,12 @@ export const mirror = {
     return [...this.groups.values()].filter((group) => group.type === level);
   },
 
+  /** A line's words, along its baseline. */
+  wordsOf({ strokes, baseline: [x0, y0, x1, y1] }) {
+    const along = ({ box }) => (box[0] + box[2]) * (x1 - x0) + (box[1] + box[3]) * (y1 - y0);
+    return [...new Set(strokes.map((key) => this.holding(key, "word")))].sort((a, b) => along(a) - along(b));
+  },
+
   colour(key) {
     return this.holding(key, "object")?.colour ?? COLOURS[this.kinds.get(key)] ?? COLOURS.pending;
   },
@@ -41,20 +48,21 @@ export const mirror = {
     analysed(keys);
   },
 
-  apply(change, keyOf) {
-    const touched = Object.keys(change.kinds).map(keyOf);
-    for (const id of change.removed_strokes) this.kinds.delete(keyOf(id));
-    for (const [id, kind] of Object.entries(change.kinds)) this.kinds.set(keyOf(id), kind);
+  apply(change) {
+    const touched = Object.keys(change.kinds);
+    for (const key of change.removed_strokes) this.kinds.delete(key);
+    for (const [key, kind] of Object.entries(change.kinds)) this.kinds.set(key, kind);
     for (const id of [...change.removed_groups, ...Object.keys(change.groups)]) {
       const old = this.groups.get(id);
       for (const key of old?.strokes ?? []) this.owners[old.type].delete(key);
     }
     for (const id of change.removed_groups) this.groups.delete(id);
     const objects = this.ofType("object");
-    for (const [id, told] of Object.entries(change.groups)) {
-      const group = { ...told, strokes: told.strokes.map(keyOf) };
+    for (const [id, group] of Object.entries(change.groups)) {
       if (group.type === "object") {
-        group.colour = this.groups.get(id)?.colour ?? freeColour(group, objects);
+        // Colours go by first strokes, which outlast group ids: an undo or a reload gives the same ones.
+        group.colour = sheet.colours.get(group.strokes[0]) ?? this.groups.get(id)?.colour ?? freeColour(group, objects);
+        sheet.colours.set(group.strokes[0], group.colour);
         objects.push(group);
         for (const key of group.strokes) touched.push(key);
       }

@@ -1,6 +1,7 @@
 // Turns ink into pixels.
 import { camera } from "./camera.js";
 import { clamp, median, memo } from "./geometry.js";
+import { onPaper } from "./paper.js";
 import { sheet } from "./sheet.js";
 
 export const HEAVIEST = 1.75; // times a stroke's width, at full pressure
@@ -46,7 +47,7 @@ export function paint(context, ink, colour, { shift = [0, 0], halo = 0, runs = t
   const [left, top] = camera.toScreen([ink.x[0] + shift[0], ink.y[0] + shift[1]]);
   const scale = camera.zoom * devicePixelRatio;
   context.setTransform(scale, 0, 0, scale, left * devicePixelRatio, top * devicePixelRatio);
-  context.strokeStyle = colour;
+  context.strokeStyle = halo ? colour : onPaper(colour);
   for (const { weight, path } of runs) {
     context.lineWidth = Math.max(weight * widthOf(ink), THINNEST_PIXELS / camera.zoom) + halo / camera.zoom;
     context.stroke(path);

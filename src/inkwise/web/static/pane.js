@@ -5,11 +5,13 @@ import { drawLabels } from "./labels.js";
 import { link } from "./link.js";
 import { mirror } from "./mirror.js";
 import { HEAVIEST, frame, paint, widthOf, wipe } from "./paint.js";
+import { drawInsets, isDark } from "./paper.js";
 import { selection } from "./selection.js";
 import { sheet } from "./sheet.js";
 
 export const ACCENT = "#4c6ef5";
-const HALO = { colour: "#c9d4ff", pixels: 9 };
+const SELECTED = { colour: ACCENT, width: 1.5, radius: 8 };
+const HALO = { colour: "#c9d4ff", onDark: "#364a94", pixels: 9 };
 
 /** All that a stroke may cover, in the page's units. */
 export const coverOf = ({ ink }) => grow(boxOf(ink), HEAVIEST * widthOf(ink));
@@ -61,8 +63,9 @@ export class Pane {
     context.beginPath();
     context.rect(patch[0], patch[1], patch[2] - patch[0], patch[3] - patch[1]);
     context.clip();
+    if (!this.only) drawInsets(context, area);
     for (const { key, ink } of strokes)
-      if (selection.keys.has(key)) paint(context, ink, HALO.colour, { halo: HALO.pixels });
+      if (selection.keys.has(key)) paint(context, ink, isDark() ? HALO.onDark : HALO.colour, { halo: HALO.pixels });
     for (const { key, ink } of strokes) paint(context, ink, mirror.colour(key));
     context.restore();
     context.canvas.style.transform = "";
@@ -75,10 +78,9 @@ export class Pane {
 
   drawLabels(lifted) {
     wipe(this.labels);
-    if (link.state !== "offline") drawLabels(this.labels, this.only);
     const framed = selection.picking ? sheet.pick(selection.picking.group.strokes) : selection.strokes;
     const visible = framed.filter((stroke) => this.shows(stroke) && !lifted.has(stroke.key));
-    if (!visible.length) return;
-    frame(this.labels, grow(camera.boxToScreen(boxAround(visible)), 10), { colour: ACCENT, width: 1.5, radius: 8 });
+    if (visible.length) frame(this.labels, grow(camera.boxToScreen(boxAround(visible)), 10), SELECTED);
+    if (link.state !== "offline") drawLabels(this.labels, this.only);
   }
 }

@@ -16,7 +16,7 @@ export const stopReplay = () => isReplaying() && show(original);
 export async function replay() {
   const strokes = (original = sheet).all;
   const duration = Math.min(WHOLE_PAGE_MS / strokes.length, SLOWEST_STROKE_MS);
-  const own = (scratch = new Sheet({ pen: sheet.pen }));
+  const own = (scratch = new Sheet({ pen: sheet.pen, fields: sheet.fields, insets: sheet.insets }));
   show(own);
   for (const stroke of strokes) {
     const began = performance.now();

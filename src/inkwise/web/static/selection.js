@@ -4,7 +4,7 @@ import { mirror } from "./mirror.js";
 import { edited, sheet, shown } from "./sheet.js";
 import { signal } from "./signal.js";
 
-const LADDERS = { text: ["word", "line"], drawing: ["object", "figure"] };
+const LADDERS = { text: ["word", "line", "figure"], drawing: ["object", "figure"] };
 
 export const selected = signal();
 
@@ -13,6 +13,8 @@ export const selection = {
   chosenLevel: null,
   /** While the user picks what to merge with, or to split off: {verb, group}. */
   picking: null,
+  /** While the user says what handwriting and drawing are to be merged into. */
+  isAskingLevel: false,
 
   get strokes() {
     return sheet.pick(this.keys);
@@ -48,7 +50,7 @@ export const selection = {
   },
 
   set(keys, level = null, picking = null) {
-    Object.assign(this, { keys: new Set(keys), chosenLevel: level, picking });
+    Object.assign(this, { keys: new Set(keys), chosenLevel: level, picking, isAskingLevel: false });
     selected();
   },
 
@@ -62,7 +64,7 @@ export const selection = {
     );
   },
 
-  /** A tap takes a word or object, the next its line or figure, the next the one stroke. */
+  /** A tap takes a word or object, the next its line, then its figure, then the one stroke. */
   tap(key, adding) {
     const keysAt = (level) => mirror.holding(key, level)?.strokes ?? [key];
     if (this.picking) return this.pick([key]);
@@ -85,8 +87,17 @@ export const selection = {
   /** Makes the selection one group, or asks what to join if it is one already. */
   merge() {
     const { group, level } = this;
+    if (!group && !this.kind && level !== "figure") {
+      this.isAskingLevel = true;
+      return selected();
+    }
     if (!group) sheet.edit(merge(this.strokes, level));
     this.set(this.keys, level, group && { verb: "merge", group });
+  },
+
+  mergeInto(level) {
+    sheet.edit(merge(this.strokes, level));
+    this.set(this.keys, level);
   },
 
   get canSplit() {

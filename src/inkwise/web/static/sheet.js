@@ -1,25 +1,34 @@
 // One page of ink, with its undo history.
 //
-// A stroke is {key, ink, said}, where `said` holds the user's corrections. Every edit is a patch,
-// {put: [strokes], drop: [keys]}, and the same patches feed undo, the store and the service.
+// A stroke is {key, order, ink, said}, where `order` is its place in the drawing order and `said` holds the user's
+// corrections. Every edit is a patch, {put: [strokes], drop: [keys]}, and the same patches feed the store and the
+// other tabs.
 import { signal } from "./signal.js";
 
 export const PEN_PIXELS = 2.5; // the pen's width at 100%
 export const shown = signal(); // another sheet is on screen
 export const edited = signal(); // ([[stroke before, stroke after]]) on the sheet on screen
 
-const tab = Math.random().toString(36).slice(2, 9);
+const tab = `k${Math.random().toString(36).slice(2, 9)}`;
 let serial = 0;
 export const newKey = () => `${tab}${(serial++).toString(36)}`;
 
-export class Sheet {
-  strokes = new Map();
-  past = [];
-  future = [];
+const byOrder = (a, b) => a.order - b.order || (a.key < b.key ? -1 : 1);
 
-  /** `pen` is the pen's width in the page's units. `keep` is given every patch that the user makes. */
-  constructor({ pen = PEN_PIXELS, fields = {} } = {}, keep = () => {}) {
-    Object.assign(this, { pen, fields, keep });
+export class Sheet {
+  strokes = new Map(); // in drawing order
+  past = []; // a step maps the key of each stroke that it changed to [before, after]
+  future = [];
+  colours = new Map(); // of its objects, by the key of their first stroke
+  contents = null; // what a search can find on it, once that is known
+  #nextOrder = 0;
+
+  /**
+   * `pen` is the pen's width in the page's units, and `fields` are the page's own, such as its size and paper.
+   * `id` names it in the store, and `keep` is given every patch that the user makes.
+   */
+  constructor({ pen = PEN_PIXELS, fields = {}, insets = [] } = {}, id = null, keep = () => {}) {
+    Object.assign(this, { pen, fields, insets, id, keep });
   }
 
   get all() {
@@ -32,12 +41,12 @@ export class Sheet {
   }
 
   /** Applies a patch as one step of the history, or as more of the last step. */
-  edit(patch, { continues = false } = {}) {
-    if (!patch.put?.length && !patch.drop?.length) return;
-    if (!continues) this.past.push([]);
+  edit({ put = [], drop = [] }, { continues = false } = {}) {
+    if (!put.length && !drop.length) return;
+    if (!continues) this.past.push(new Map());
     this.future = [];
-    this.keep(patch);
-    this.past.at(-1).push(this.apply(patch));
+    const placed = put.map((stroke, index) => ({ order: this.#nextOrder + index, ...stroke }));
+    this.#record({ put: placed, drop }, this.past.at(-1));
   }
 
   undo() {
@@ -48,23 +57,39 @@ export class Sheet {
     this.#travel(this.future, this.past);
   }
 
-  /** Changes the strokes and nothing else. Returns the patch that takes it back. */
+  /** Changes the strokes and nothing else. */
   apply({ put = [], drop = [] }) {
     const changes = this.pick(drop).map((stroke) => [stroke, undefined]);
-    for (const stroke of put) changes.push([this.strokes.get(stroke.key), stroke]);
     for (const key of drop) this.strokes.delete(key);
-    for (const stroke of put) this.strokes.set(stroke.key, stroke);
+    let inOrder = true;
+    for (const stroke of put) {
+      const before = this.strokes.get(stroke.key);
+      changes.push([before, stroke]);
+      inOrder &&= Boolean(before) || stroke.order >= this.#nextOrder;
+      this.#nextOrder = Math.max(this.#nextOrder, stroke.order + 1);
+      this.strokes.set(stroke.key, stroke);
+    }
+    if (!inOrder) this.strokes = new Map(this.all.sort(byOrder).map((stroke) => [stroke.key, stroke]));
+    this.contents = null;
     if (this === sheet) edited(changes);
-    return {
-      put: changes.map(([before]) => before).filter(Boolean),
-      drop: changes.filter(([before]) => !before).map(([, after]) => after.key),
-    };
+  }
+
+  #record(patch, step) {
+    const note = (key, after) => step.set(key, [step.has(key) ? step.get(key)[0] : this.strokes.get(key), after]);
+    for (const key of patch.drop) note(key, undefined);
+    for (const stroke of patch.put) note(stroke.key, stroke);
+    this.keep(patch);
+    this.apply(patch);
   }
 
   #travel(from, to) {
-    const step = from.pop()?.toReversed();
-    step?.forEach(this.keep);
-    if (step) to.push(step.map((patch) => this.apply(patch)));
+    if (!from.length) return;
+    // A stroke that is no longer as this step left it was changed by another tab, whose edit stands.
+    const own = [...from.pop()].filter(([key, [, after]]) => this.strokes.get(key) === after);
+    const put = own.map(([, [before]]) => before).filter(Boolean);
+    const drop = own.filter(([, [before, after]]) => after && !before).map(([key]) => key);
+    to.push(new Map());
+    this.#record({ put, drop }, to.at(-1));
   }
 }
 

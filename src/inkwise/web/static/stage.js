@@ -5,14 +5,18 @@ import { clamp, grow, union } from "./geometry.js";
 import { linkChanged } from "./link.js";
 import { analysed } from "./mirror.js";
 import { Pane, coverOf } from "./pane.js";
+import { picturesLoaded } from "./paper.js";
+import { preferred } from "./preferences.js";
 import { selected, selection } from "./selection.js";
 import { edited, sheet, shown } from "./sheet.js";
+import { signal } from "./signal.js";
 
 const SLOW_PAINT_MS = 12;
 const REST_MS = 120;
 const REPLY_MS = 60;
 const EVERYWHERE = [-Infinity, -Infinity, Infinity, Infinity];
 
+export const viewChanged = signal();
 export const panes = $$(".pane").map((element) => new Pane(element));
 export const visiblePanes = () => panes.filter(({ element }) => !element.hidden);
 
@@ -88,21 +92,26 @@ function followView() {
 }
 
 function measure() {
-  const { width, height } = visiblePanes()[0].element.getBoundingClientRect();
+  const { top, width, height } = visiblePanes()[0].element.getBoundingClientRect();
+  const [above, below] = [$("#overlays").getBoundingClientRect().bottom, $("footer").getBoundingClientRect().top];
+  const clearance = (covered) => clamp(covered, 0, height / 4);
   camera.size = [width, height];
+  camera.room = [0, clearance(above - top), width, height - clearance(top + height - below)];
   for (const pane of panes) pane.resize();
   repaintAll();
   render(); // a resized canvas is blank
 }
 
-/** "all", "text", "drawing" or "split". */
+/** "all", "text", "drawing", "split" or "markdown". */
 export function setView(view) {
-  const before = visiblePanes().length;
-  for (const { element, only = "all" } of panes) element.hidden = view !== "split" && view !== only;
+  const [before, ink] = [camera.size, view === "markdown" ? "all" : view];
+  for (const { element, only = "all" } of panes) element.hidden = ink !== "split" && ink !== only;
   $("#stage").dataset.view = view;
+  $("#markdown").hidden = view !== "markdown";
   selection.set([]);
   measure();
-  if (visiblePanes().length !== before) camera.fit();
+  if (String(camera.size) !== String(before)) camera.fit();
+  viewChanged();
 }
 
 function watchDensity() {
@@ -121,6 +130,8 @@ edited.on((changes) => {
 });
 analysed.on(repaintKeys);
 linkChanged.on(repaint);
+preferred.on(repaint);
+picturesLoaded.on(repaintAll);
 viewMoved.on(followView);
 shown.on(() => {
   painted = { ms: 0 };

@@ -5,16 +5,20 @@ import { boxAround, encloses, grow, holds, inkOf, moved } from "./geometry.js";
 import { mirror } from "./mirror.js";
 import { frame, paint, trace } from "./paint.js";
 import { ACCENT } from "./pane.js";
+import { scratchOut } from "./scratch.js";
 import { selection } from "./selection.js";
 import { newKey, sheet } from "./sheet.js";
+import { Hold } from "./snap.js";
 import { lift, showWet } from "./stage.js";
 
 const REACH = { onInk: 3, tap: 12, eraser: 9 }; // pixels
 const WRITING_PAUSE_MS = 1000;
+const SWIPE_PIXELS = 30; // a hand that rests creeps less than this
 
 let lastInked = -Infinity;
 
-export const showGrowing = (ink) => showWet(({ wet }) => paint(wet, ink, mirror.colour(), { runs: trace(ink) }));
+export const showGrowing = (...inks) =>
+  showWet(({ wet }) => inks.forEach((ink) => paint(wet, ink, mirror.colour(), { runs: trace(ink) })));
 
 function tapAt(pane, { point, adding }) {
   const [nearest] = pane.strokesNear(point, REACH.tap);
@@ -28,23 +32,28 @@ function write(pane, first) {
   // A dot on existing ink would not show, so there a tap selects, unless the user is busy writing.
   const onInk = first.time - lastInked > WRITING_PAUSE_MS && pane.strokesNear(first.point, REACH.onInk).length;
   const tapSelects = onInk || selection.keys.size;
-  const move = ({ point, pressure, time }) => {
+  const hold = new Hold(ink, (clean) => showGrowing(...clean));
+  const move = ({ at, point, pressure, time }) => {
+    hold.move(at);
     const [x, y] = point.map((value) => Math.round(value * precision) / precision);
     if (x === ink.x.at(-1) && y === ink.y.at(-1)) return;
     ink.x.push(x);
     ink.y.push(y);
     ink.t.push(Math.round(performance.timeOrigin + time));
     ink.pressure?.push(Math.round(1000 * pressure) / 1000);
-    showGrowing(ink);
+    if (!hold.isPreviewed) showGrowing(ink);
   };
-  const end = (isTap) => {
+  const end = async (isTap) => {
+    if (isTap) hold.cancel();
     if (isTap && tapSelects) return tapAt(pane, first);
     if (selection.keys.size) selection.set([]);
     lastInked = performance.now();
-    sheet.edit({ put: [{ key: newKey(), ink }] });
+    const key = newKey();
+    sheet.edit({ put: [{ key, ink }] });
+    if (!(await hold.end(key))) scratchOut(key);
   };
   move(first);
-  return { move, end };
+  return { move, end, cancel: () => hold.cancel() };
 }
 
 function eraser(pane, first) {
@@ -59,7 +68,7 @@ function eraser(pane, first) {
     showWet(({ wet }) => frame(wet, tip, { colour: "#7b8294", fill: "#ffffffb0", radius: REACH.eraser }));
   };
   move(first);
-  return { move, end() {} };
+  return { move, end() {}, cancel: () => continues && sheet.undo() };
 }
 
 function drag(pane, first) {
@@ -112,6 +121,17 @@ function hand(pane, first) {
   return { move, end: (isTap) => isTap && tapAt(pane, first) };
 }
 
+/** A finger beside a pen: it taps, and pans once it has clearly set off. */
+function swipe(pane, first) {
+  const { move, end } = hand(pane, first);
+  let isMoving = false;
+  const follow = (sample) => {
+    isMoving ||= Math.hypot(sample.at[0] - first.at[0], sample.at[1] - first.at[1]) > SWIPE_PIXELS;
+    if (isMoving) move(sample);
+  };
+  return selection.picking ? lasso(pane, first) : { move: follow, end };
+}
+
 function pen(pane, first) {
   if (selection.picking) return lasso(pane, first);
   const grabs =
@@ -124,4 +144,4 @@ function select(pane, first) {
   return (inside && !first.adding && !selection.picking ? drag : lasso)(pane, first);
 }
 
-export const tools = { pen, eraser, select, hand };
+export const tools = { pen, eraser, select, hand, swipe };
