@@ -5,11 +5,13 @@ import io
 import json
 import struct
 import zipfile
+import zlib
 
 import numpy as np
 import pypdf
 from pypdf.generic import ArrayObject, DictionaryObject, FloatObject, NameObject
 
+from benchmarks import pdf_exports
 from inkwise import Analysis, Group
 from inkwise.formats import read_bytes
 from inkwise.formats.excalidraw import lzstring
@@ -191,10 +193,76 @@ def powerpoint(shapes, parts):
     return zipped(files | {f"ppt/ink/{name}.xml": data for name, data in parts.items()})
 
 
+def word(body, parts):
+    """A document of these paragraphs, whose relationships have the names of the `parts` as their ids."""
+    spaces = 'xmlns="urn:w" xmlns:w="urn:w" xmlns:r="http://schemas.openxmlformats.org/officeDocument/2006/relationships"'
+    links = "".join(f'<Relationship Id="{name}" Target="ink/{name}.xml"/>' for name in parts)
+    files = {
+        "word/document.xml": f"<document {spaces}><body>{body}</body></document>",
+        "word/_rels/document.xml.rels": f"<R>{links}</R>",
+    }
+    return zipped(files | {f"word/ink/{name}.xml": data for name, data in parts.items()})
+
+
+def word_ink(part, x, y, width, height, origin="page"):
+    """A floating drawing, placed in points."""
+    place = "".join(
+        f'<position{axis} relativeFrom="{origin}"><posOffset>{12700 * offset}</posOffset></position{axis}>'
+        for axis, offset in (("H", x), ("V", y))
+    )
+    extent = f'<extent cx="{12700 * width}" cy="{12700 * height}"/>'
+    return f'<anchor>{place}{extent}<contentPart r:id="{part}"/></anchor>'
+
+
+def onenote_reply(ink, html="<html><body/></html>"):
+    parts = [("text/html", html), *([("application/inkml+xml", ink.decode())] if ink else [])]
+    body = "".join(f"--b1\r\nContent-Type: {kind}; charset=utf-8\r\n\r\n{text}\r\n" for kind, text in parts)
+    return f"{body}--b1--\r\n".encode()
+
+
+def tldraw_store(file):
+    return {"store": {record["id"]: record for record in json.loads(file)["records"]}, "schema": {}}
+
+
+def obsidian_ink(saved, preview="", tag="ink-canvas"):
+    return svg(
+        f'<metadata><ink file-type="inkWriting"/><{tag}>{json.dumps(saved)}</{tag}></metadata>{preview}'
+    )
+
+
+def obsidian_canvas(ink):
+    return {"version": 1, "strokes": [{"points": points, "style": {"size": 1}} for points in ink]}
+
+
+def _wrapped(scene):
+    encoded = zlib.compress(scene).decode("latin-1")
+    wrapper = {"version": "1", "encoding": "bstring", "compressed": True, "encoded": encoded}
+    return json.dumps(wrapper, ensure_ascii=False).encode("latin-1")
+
+
+def png_with(scene):
+    chunk = b"tEXtapplication/vnd.excalidraw+json\0" + _wrapped(scene)
+    return (
+        PNG[:-12]
+        + struct.pack(">I", len(chunk) - 4)
+        + chunk
+        + struct.pack(">I", zlib.crc32(chunk))
+        + PNG[-12:]
+    )
+
+
+def svg_with(scene):
+    kind = "<!-- payload-type:application/vnd.excalidraw+json --><!-- payload-version:2 -->"
+    payload = f"<!-- payload-start -->{base64.b64encode(_wrapped(scene)).decode()}<!-- payload-end -->"
+    return svg(f'<metadata>{kind}{payload}</metadata><path d="M0 0 9 9"/>')
+
+
 def every_format(ink=INK):
     """The same strokes in each format, by file name."""
     traces = inkml("".join(f"<trace>{spell(points, ', ')}</trace>" for points in ink))
     scene = excalidraw([excalidraw_element(f"e{n}", points=points) for n, points in enumerate(ink)])
+    board = tldraw([tldraw_shape(n, f"a{n:03}", props=tldraw_pen(points)) for n, points in enumerate(ink)])
+    low, high = np.vstack(ink).min(axis=0), np.vstack(ink).max(axis=0)
     page = remarkable([(2, 2, points) for points in ink])
     rows = "".join(f"{n},{x},{y}\n" for n, points in enumerate(ink) for x, y in points)
     return {
@@ -203,8 +271,17 @@ def every_format(ink=INK):
         "a.svg": svg("".join(f'<path d="M{spell(points, "L")}"/>' for points in ink)),
         "a.excalidraw": scene,
         "a.excalidraw.md": obsidian(scene),
-        "a.tldr": tldraw(
-            [tldraw_shape(n, f"a{n:03}", props=tldraw_pen(points)) for n, points in enumerate(ink)]
+        "a.tldr": board,
+        "snapshot.json": json.dumps({"document": tldraw_store(board), "session": {}}).encode(),
+        "a.writing": json.dumps({"meta": {}, "tldraw": tldraw_store(board)}).encode(),
+        "obsidian.svg": obsidian_ink(obsidian_canvas(ink)),
+        "obsidian-tldraw.svg": obsidian_ink({"document": tldraw_store(board)}, tag="tldraw"),
+        "scene.png": png_with(scene),
+        "scene.svg": svg_with(scene),
+        "a.docx": word(f"<p>{word_ink('ink', *low, *high - low)}</p>", {"ink": traces}),
+        "reply.txt": onenote_reply(traces),
+        "flattened.pdf": pdf_exports.pdf(
+            pdf_exports.painted(list(map(np.array, ink)), 1, "stroked"), size=(200, 100)
         ),
         "a.rnote": rnote([(rnote_brush(points), n, {"user_layer": 0}) for n, points in enumerate(ink)]),
         "a.rm": page,

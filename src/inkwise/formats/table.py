@@ -93,7 +93,14 @@ def _has_scene(source: Source) -> bool:
 
 
 def _is_onenote_reply(source: Source) -> bool:
-    return bool(re.match(r"(?i)--\S+\s+content-", source.head)) and "application/inkml+xml" in source.text
+    return bool(re.match(r"(?i)--\S+\s+content-", source.head)) and bool(
+        re.search("text/html|application/inkml", source.head)
+    )
+
+
+def _is_pdf(source: Source) -> bool:
+    """Viewers allow what a mail program or a web server has left before the header."""
+    return b"%PDF-" in source.data[:1024] and not source.head.startswith(("{", "["))
 
 
 def _is_rnote(source: Source) -> bool:
@@ -189,7 +196,7 @@ FORMATS = (
     Format(
         "remarkable", "remarkable.reader", _is_remarkable, (".rm", ".rmdoc", ".rmn"), (".content", ".zip")
     ),
-    Format("pdf", "pdf.reader", lambda source: source.head.startswith("%PDF-"), (), (".pdf",)),
+    Format("pdf", "pdf.reader", _is_pdf, (), (".pdf",)),
     Format(
         "excalidraw",
         "excalidraw.scene",

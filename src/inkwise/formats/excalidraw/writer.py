@@ -15,9 +15,14 @@ from inkwise.formats.nesting import GROUP_ID, MARK, Node, Request, group_id, mem
 from inkwise.formats.source import Source, encode_json
 from inkwise.formats.stacking import Cover, Item
 
+_TRANSCRIPT = re.compile(
+    rb"^taskbone-ocr:.*\n(?:[ \t].*\n)*", re.M
+)  # what the Obsidian plugin has read in the ink
+
 
 def rewrite(source: Source, request: Request) -> bytes:
-    return excalidraw.with_scene(source, sorted_scene(source.parsed(excalidraw.scene_of), request))
+    data = excalidraw.with_scene(source, sorted_scene(source.parsed(excalidraw.scene_of), request))
+    return _TRANSCRIPT.sub(b"", data, count=1) if request.keep == "drawing" else data
 
 
 def sorted_scene(scene: Any, request: Request) -> Any:

@@ -60,7 +60,8 @@ def _patterns(
         if spread.min() < 0.4 or not (is_pale[rows[0]] or rows[0] < first_curve):
             continue
         if rules[index] >= _FEWEST_RULES:
-            found[rows] = _is_even(lines.boxes[rows[is_long[rows]]])
+            batch = np.cumsum(np.diff(rows, prepend=0) > 1)  # a lone step of a pen may have the same paint
+            found[rows[np.isin(batch, batch[is_long[rows]])]] = _is_even(lines.boxes[rows[is_long[rows]]])
         else:  # dots stand in rows and columns, as the steps of a pen do not
             columns, across = (len(np.unique(axis.round(1))) for axis in boxes[:, :2].T)
             is_lattice = min(columns, across) >= _FEWEST_RULES and columns * across <= 2.5 * len(rows)

@@ -3,12 +3,9 @@
 PDFium gives no access to an annotation's pen width, arrowheads or appearance box, so pypdf reads those.
 """
 
-import io
-import logging
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,6 +15,7 @@ from pypdfium2 import raw
 from inkwise.formats import plane
 from inkwise.formats.pdf import paths, pdfium
 from inkwise.formats.pdf.contents import Contents, Frame
+from inkwise.formats.pdf.objects import FAULTS, fields, items
 from inkwise.formats.source import Source
 from inkwise.formats.values import hex_colour, typed_text
 from inkwise.ink import Points, Stroke, TypedText
@@ -31,8 +29,6 @@ _READ = {
     for name in ("INK", "LINE", "SQUARE", "CIRCLE", "POLYGON", "POLYLINE", "FREETEXT", "STAMP")
 }
 
-logging.getLogger("pypdf").addHandler(logging.NullHandler())  # it warns of flaws that it goes on to repair
-
 
 @dataclass(frozen=True)
 class Notes:
@@ -42,8 +38,8 @@ class Notes:
 
 
 class Annotations:
-    def __init__(self, document: pypdfium2.PdfDocument, source: Source) -> None:
-        self._document, self._source = document, source
+    def __init__(self, pages: list[Any], source: Source) -> None:
+        self._pages, self._source = pages, source
 
     def read(self, page: pypdfium2.PdfPage, index: int, contents: Contents, still_open: ExitStack) -> Notes:
         """A page's annotations. A stamp's appearance is added to `contents`, and lasts with `still_open`."""
@@ -54,11 +50,9 @@ class Annotations:
             handle = still_open.enter_context(pdfium.annotation(page, number))
             if raw.FPDFAnnot_GetSubtype(handle) not in _READ or raw.FPDFAnnot_GetFlags(handle) & _HIDDEN:
                 continue
-            from pypdf.errors import PyPdfError
-
-            with self._source.tolerating("annotation", f"page {index + 1}", PyPdfError, AssertionError):
-                entries = entries or _items(_fields(self._pages[index]).get("/Annots"))
-                note = _fields(entries[number])
+            with self._source.tolerating("annotation", f"page {index + 1}", *FAULTS):
+                entries = entries or items(fields(self._pages[index]).get("/Annots"))
+                note = fields(entries[number])
                 frame = Frame(matrix @ _appearance_placement(note), (0, 0, *size), float(note.get("/CA", 1)))
                 if note["/Subtype"] == "/FreeText":
                     x, y, _, _ = plane.box_of(plane.apply(matrix, _points(note["/Rect"])))
@@ -74,22 +68,13 @@ class Annotations:
                     notes.inked.append(number)
         return notes
 
-    @cached_property
-    def _pages(self) -> Any:
-        import pypdf
-
-        file = io.BytesIO(self._source.data)
-        if raw.FPDF_GetSecurityHandlerRevision(self._document) >= 0:  # pypdf would need a library for AES
-            self._document.save(file := io.BytesIO(), flags=raw.FPDF_REMOVE_SECURITY)
-        return pypdf.PdfReader(file).pages
-
 
 def _appearance_placement(note: dict[str, Any]) -> plane.Matrix:
     """A viewer fits the appearance's box to the annotation's. PDFium has applied the appearance's matrix."""
-    form = _fields(_fields(note.get("/AP")).get("/N"))
+    form = fields(fields(note.get("/AP")).get("/N"))
     if "/BBox" not in form or "/Rect" not in note:
         return plane.IDENTITY
-    own = plane.affine(*map(float, _items(form.get("/Matrix")) or (1, 0, 0, 1, 0, 0)))
+    own = plane.affine(*map(float, items(form.get("/Matrix")) or (1, 0, 0, 1, 0, 0)))
     x0, y0, x1, y1 = plane.box_of(_points(form["/BBox"]))
     x0, y0, x1, y1 = plane.box_of(plane.apply(own, plane.outline("rectangle", x0, y0, x1 - x0, y1 - y0)))
     left, bottom, right, top = plane.box_of(_points(note["/Rect"]))
@@ -98,8 +83,8 @@ def _appearance_placement(note: dict[str, Any]) -> plane.Matrix:
 
 
 def _width(note: dict[str, Any]) -> float:
-    border = _items(note.get("/Border"))
-    return float(_fields(note.get("/BS")).get("/W", border[2] if len(border) > 2 else 1))
+    border = items(note.get("/Border"))
+    return float(fields(note.get("/BS")).get("/W", border[2] if len(border) > 2 else 1))
 
 
 def _is_highlighter(note: dict[str, Any], handle: int, frame: Frame) -> bool:
@@ -126,13 +111,13 @@ def _is_pen_polyline(note: dict[str, Any], points: Points) -> bool:
     """Boox saves each stroke as a polyline."""
     steps = np.hypot(*np.diff(points, axis=0).T)
     is_dense = not len(steps) or len(steps) > 20 or bool(np.median(steps) < _PEN_STEP)
-    return note["/Subtype"] == "/PolyLine" and is_dense and set(_items(note.get("/LE"))) <= {"/None"}
+    return note["/Subtype"] == "/PolyLine" and is_dense and set(items(note.get("/LE"))) <= {"/None"}
 
 
 def _lines(note: dict[str, Any]) -> list[Points]:
     match note.get("/Subtype"):
         case "/Ink":
-            return [_points(line) for line in _items(note.get("/InkList"))]
+            return [_points(line) for line in items(note.get("/InkList"))]
         case "/Square" | "/Circle" as subtype:
             x0, y0, x1, y1 = plane.box_of(_points(note["/Rect"]))
             return [plane.outline(_BOXED[subtype], x0, y0, x1 - x0, y1 - y0)]
@@ -140,27 +125,18 @@ def _lines(note: dict[str, Any]) -> list[Points]:
             corners = _points(note.get("/Vertices"))
             return [np.vstack((corners, corners[:1]))]
         case "/Line" | "/PolyLine" if len(points := _points(note.get("/L", note.get("/Vertices")))):
-            start, end = ["Arrow" in ending for ending in _items(note.get("/LE"))] or (False, False)
+            start, end = ["Arrow" in ending for ending in items(note.get("/LE"))] or (False, False)
             return [plane.with_heads(points, 10, start, end)]
     return []
 
 
-def _fields(value: Any) -> dict[str, Any]:
-    """A dictionary's entries. Any of them may be stored by reference."""
-    return {key: item.get_object() for key, item in value.items()} if isinstance(value, dict) else {}
-
-
-def _items(value: Any) -> list[Any]:
-    return [item.get_object() for item in value] if isinstance(value, list) else []
-
-
 def _points(value: Any) -> Points:
-    values = [float(item) for item in _items(value)]
+    values = [float(item) for item in items(value)]
     return np.array(values[: len(values) // 2 * 2]).reshape(-1, 2)
 
 
 def _colour(value: Any) -> str | None:
-    match [float(part) for part in _items(value)]:
+    match [float(part) for part in items(value)]:
         case [grey]:
             return hex_colour(grey, grey, grey)
         case [red, green, blue]:

@@ -66,13 +66,17 @@ def read(
     drawn = drawn.take(np.flatnonzero(~is_paper))
     if not len(drawn.lines):
         return Flattened(paper=colour_name(sheet))
+    path_count = len(np.unique(drawn.lines.path))
+    if (
+        drawn.squareness > 0.9
+    ).all() and not drawn.has_round_cap.any():  # most printed pages: rules and boxes
+        return Flattened((), colour_name(sheet), path_count)
     traces = trace(drawn.lines, min(size))
     manners = printed.manners(traces, drawn)
     evidence = printed.evidence(traces, drawn, min(size), contents)
     is_typed = contents.is_typed_page()
     under_text = int((traces.lines.path < contents.paths_under_text(by_pen_app)).sum())
     runs = list(printed.runs_of_ink(evidence, traces.lines, manners, under_text))
-    path_count = len(np.unique(drawn.lines.path))
     if not runs:
         return Flattened((), colour_name(sheet), path_count)
 
@@ -94,7 +98,7 @@ def read(
     found: list[list[Stroke]] = [[] for _ in runs]
     for stroke in strokes:
         row = first_row[stroke.element[0]]
-        found[run_of[traces.trace_of[row]]] += _clipped(stroke, drawn.clips[row])
+        found[run_of[traces.trace_of[row]]] += _clipped(replace(stroke, element=None), drawn.clips[row])
     gauges = np.log2(traces.lines.width + 0.01).round().astype(np.int64)
     pen_of = list(zip(manners.tolist(), traces.lines.colour.tolist(), gauges.tolist(), strict=True))
     latest_trace = np.maximum.accumulate(traces.trace_of)

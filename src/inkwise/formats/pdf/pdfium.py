@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ _TYPES = {"p": ctypes.c_ssize_t, "i": ctypes.c_int}
 
 
 @contextmanager
-def opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
+def opened(data: bytes | Path) -> Iterator[pypdfium2.PdfDocument]:
     with _LOCK:
         try:
             document = pypdfium2.PdfDocument(data)

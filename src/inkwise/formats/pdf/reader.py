@@ -10,11 +10,12 @@ import pypdfium2
 
 from inkwise.errors import InkError
 from inkwise.formats.faults import NotInk
-from inkwise.formats.pdf import flattened, pdfium
+from inkwise.formats.pdf import flattened, objects, pdfium
 from inkwise.formats.pdf.annotations import Annotations, Notes
 from inkwise.formats.pdf.backdrop import PrintedPage
 from inkwise.formats.pdf.contents import Contents
 from inkwise.formats.pdf.text import typed_lines
+from inkwise.formats.pdf.unpacking import Unpacking
 from inkwise.formats.source import Source
 from inkwise.ink import Page
 
@@ -36,7 +37,10 @@ class _Found:
 
 def read(source: Source) -> Iterator[Page]:
     with pdfium.opened(source.data) as document:
-        annotations = Annotations(document, source)
+        entries = objects.pages_of(document, source.data)
+        annotations, unpacking = Annotations(entries, source), Unpacking(entries)
+        for index in range(len(document)):
+            unpacking.check(index)
         by_pen_app = bool(_PEN_APPS.search(pdfium.makers(document)))
         found = [_Found()] * len(document)
         for index in range(len(document)):
