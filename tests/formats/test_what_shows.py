@@ -53,6 +53,11 @@ def test_a_bad_point_is_passed_over_and_reported(data):
     assert document.passed_over.startswith("passed over 1 damaged point (")
 
 
+def tldraw_beside_b(**fields):
+    odd = make.tldraw_shape(0, "a0", props=make.tldraw_pen(A), **fields)
+    return make.tldraw([odd, make.tldraw_shape(1, "a1", props=make.tldraw_pen(B))])
+
+
 @pytest.mark.parametrize(
     ("data", "where"),
     [
@@ -65,6 +70,12 @@ def test_a_bad_point_is_passed_over_and_reported(data):
             ),
             "shape:0",
         ),
+        (
+            make.excalidraw([excalidraw_element("a", "pen", points=A), excalidraw_element("b", points=B)]),
+            "element 0",
+        ),
+        (tldraw_beside_b(parent="page:gone"), "shape:0"),
+        (tldraw_beside_b(kind="pen"), "shape:0"),
         (make.inkml(f"<trace>1 z</trace><trace>{make.spell(B, ',')}</trace>"), "line 1: trace 0"),
         (rnote_file({"brushstroke": {}}, rnote_pen(B)), "stroke 1"),
         (make.svg('<path d="M16 10L16 18 NaN NaN L9 9"/>'), "line 1: path"),
@@ -77,7 +88,7 @@ def test_a_bad_point_is_passed_over_and_reported(data):
             "page 2",
         ),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_bad_element_or_page_is_passed_over_and_placed(data, where):
     document = read_bytes(data, "a")

@@ -48,6 +48,8 @@ def sheet_of(source: Source, scene: Any) -> tuple[Page, set[int]]:
                 paints.append(paint_of(element, index))
                 noted = custom(element).get(MARK)
                 ranks[index] = noted.get("rank") if isinstance(noted, dict) else None
+            elif element.get("points"):
+                raise InkError(f"a line of the unknown type {element['type']!r:.40}")
             else:
                 insets += insets_of(element, scene.get("files") or {})
     paper, opacity = paint((scene.get("appState") or {}).get("viewBackgroundColor"))

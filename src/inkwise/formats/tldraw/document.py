@@ -120,6 +120,8 @@ def pages_of(source: Source, records: list[Record]) -> Iterator[Page]:
                 noted = (shape.get("meta") or {}).get(MARK)
                 ranks[name] = noted.get("rank") if isinstance(noted, dict) else None
         yield Page(source.tally(in_drawing_order(shown(paints, None).ink, ranks)), insets=insets)
+    for parent in sorted(children.keys() - store.placements.keys(), key=str):
+        source.pass_over("shape", f"{children[parent][0]['id']}: it is on no page", len(children[parent]))
 
 
 def _outwards(aim: Points, area: Any, other: Points) -> Points:
@@ -152,6 +154,8 @@ def _strokes(source: Source, store: Store, shape: Record) -> Iterator[Stroke]:
         yield Stroke(points, None, pressure, width_of(props), colour_of(props), element=name)
     elif shape["type"] in ("geo", "line", "arrow"):
         yield Stroke(store.points(shape), None, None, width_of(props), colour_of(props), True, name)
+    elif shape["type"] not in ("draw", "highlight") and "segments" in props:
+        raise InkError(f"a line of the unknown type {shape['type']!r:.40}")
 
 
 def insets_of(store: Store, shape: Record) -> Iterable[TypedText | Picture]:
