@@ -128,8 +128,9 @@ def test_ink_in_a_form_or_a_stamp_lies_where_it_shows():
         ".5 G 1 J "
         + "".join(f"{x} {y} m {x} {y} l S\n" for x in range(20, 400, 20) for y in range(20, 500, 20)),
         ".8 g " + "".join(f"0 {y} 400 .5 re f\n" for y in range(20, 500, 20)),
+        f".8 G 1 J .25 0 0 .25 0 0 cm {RULES}",
     ],
-    ids=["ruled", "squared", "dotted", "bars"],
+    ids=["ruled", "squared", "dotted", "bars", "part of the sheet"],
 )
 def test_paper_is_no_ink_and_gives_its_colour(paper):
     found = first_page(page(f"q 1 1 .8 rg 0 0 400 500 re f {paper} Q\n{ink()}"))

@@ -47,7 +47,9 @@ def _patterns(
     """Rules or dots in a paint that draws nothing else, evenly spread over the page."""
     paint = lines.colour + 1j * np.where(lines.is_filled, -1, lines.width.round(3))
     _, family, counts = np.unique(paint, return_inverse=True, return_counts=True)
-    is_long = is_plain & (lines.sizes >= 0.3 * page).any(axis=1)
+    # Pale rules may fill only part of the page, as when several are printed on one sheet.
+    least = np.where(is_pale & (np.bincount(family, is_plain) >= 3 * _FEWEST_RULES)[family], 0.12, 0.3)
+    is_long = is_plain & (lines.sizes >= least[:, None] * page).any(axis=1)
     rules, dots, plain = (
         np.bincount(family, mask) for mask in (is_long, is_dot, is_plain | is_dot | is_sheet)
     )
@@ -57,7 +59,7 @@ def _patterns(
         rows = np.flatnonzero((family == index) & ~is_sheet)
         boxes = lines.boxes[rows]
         spread = (boxes[:, 2:].max(axis=0) - boxes[:, :2].min(axis=0)) / page
-        if spread.min() < 0.4 or not (is_pale[rows[0]] or rows[0] < first_curve):
+        if spread.min() < least[rows[0]] * 4 / 3 or not (is_pale[rows[0]] or rows[0] < first_curve):
             continue
         if rules[index] >= _FEWEST_RULES:
             batch = np.cumsum(np.diff(rows, prepend=0) > 1)  # a lone step of a pen may have the same paint
