@@ -14,7 +14,9 @@ from inkwise.formats.diagrams.frames import Frame, frame_of
 from inkwise.formats.diagrams.layout import Layout
 from inkwise.geometry.polylines import as_path
 from inkwise.ink import Points, Stroke, TypedText, diagonal
+from inkwise.stages.objects.fitting.outlines import fit_outline
 from inkwise.stages.objects.fitting.plane import Path, as_rows, even, gaps_to, length
+from inkwise.stages.objects.shapes import CLOSED_LIMIT
 from inkwise.stages.objects.wiring import Landing, Stop, Wire
 
 SMALLEST = 2.0  # letters; what is smaller and joins nothing may be a letter itself
@@ -22,7 +24,9 @@ RULED_POINTS = 5  # no hand draws a stroke of so few
 # How far from the clean form a stroke may lie on average:
 SHAPE_SLACK = 0.11  # of the shape's shorter side
 PATH_SLACK = 0.03  # of the path's length
-HEAD_SLACK = 0.35  # of a barb's
+STROKE_SLACK = 0.15  # and of its own size, unless it is a mere touch of the pen
+HEAD_REACH = 1.4  # barbs: the ink this near a tip is its head, in whatever style
+SPECK = 0.02  # of its object's size
 INK_SHARES = (0.8, 1.6)  # of the clean form's length: less is dashed, and more is filled, doubled or ruled
 
 End: TypeAlias = Stroke | TypedText | None  # a shape is known by its first stroke
@@ -153,18 +157,29 @@ def _end(landing: Landing, analysis: Analysis) -> End:
 def _is_faithful(form: Form, wires: Sequence[Wire]) -> bool:
     """Whether the clean form stands for every stroke, and adds little."""
     paths = [as_path(stroke.points) for stroke in form.ink]
-    if form.frame:
-        lines = [as_path(line) for line in form.lines]
-        slack, spare = SHAPE_SLACK * min(form.frame.width, form.frame.height), 0.0
-    else:
-        heads = [
-            as_path(np.array(w.geometry[key])) for w in wires for key in ("tail", "head") if key in w.geometry
-        ]
-        lines = [*(wire.path for wire in wires), *heads]
-        slack = max([PATH_SLACK * wires[0].length, *(HEAD_SLACK * length(head) / 2 for head in heads)])
-        spare = 4 * sum(map(length, heads))  # a head may be closed, or filled
+    heads = [
+        as_path(np.array(w.geometry[key])) for w in wires for key in ("tail", "head") if key in w.geometry
+    ]
+    lines = [*(wire.path for wire in wires), *heads] or [as_path(form.lines[0])]
     drawn, clean = sum(map(length, paths)), sum(map(length, lines))
-    if len(wires) > len(paths) or not INK_SHARES[0] * clean < drawn < INK_SHARES[1] * clean + spare:
+    filling = 4 * sum(map(length, heads))
+    if len(wires) > len(paths) or not INK_SHARES[0] * clean < drawn < INK_SHARES[1] * clean + filling:
         return False
-    gaps = (np.min([gaps_to(even(path, 24), line) for line in lines], axis=0) for path in paths)
-    return all(each.mean() < slack for each in gaps)
+    slack = (
+        SHAPE_SLACK * min(form.frame.width, form.frame.height) if form.frame else PATH_SLACK * wires[0].length
+    )
+    for stroke, path in zip(form.ink, paths, strict=True):
+        ink, size = even(path, 48), diagonal(stroke.box)
+        if wires and size > SPECK * diagonal(form.group.box) and _is_ring(path):
+            return False  # a node or a dot, which no connector has
+        for head in heads:
+            ink = ink[np.abs(ink - head[1]) > HEAD_REACH * length(head) / 2]
+        gaps = np.min([gaps_to(ink, line) for line in lines], axis=0)
+        if len(ink) and gaps.mean() > min(slack, max(STROKE_SLACK * size, slack / 2 * (size < slack))):
+            return False
+    return True
+
+
+def _is_ring(path: Path) -> bool:
+    fit = fit_outline([path])
+    return fit is not None and fit.name == "ellipse" and fit.error < 2 * CLOSED_LIMIT

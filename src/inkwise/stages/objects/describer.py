@@ -17,6 +17,7 @@ from inkwise.geometry.arrays import chunks
 from inkwise.graph.clustering import Part
 from inkwise.graph.network import probability
 from inkwise.graph.regions import thinned
+from inkwise.ink import Box
 from inkwise.knowledge.aliases import canonical
 from inkwise.stages.objects.drawings import Drawing, Drawings
 from inkwise.stages.objects.fitting.outlines import RARE_NAMES
@@ -62,6 +63,7 @@ class _Setting:
     mark: float
     notes: float  # that it belongs with writing, and not in a scene
     is_speck: bool
+    holds_writing: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,12 +141,24 @@ class Describer:
         is_speck = is_among_writing and drawing.size < SPECK * median(
             page.outlines.sizes.take(letters).tolist()
         )
+        inside = [key for key in letters if _is_within(page.strokes[key].box, drawing.box)]
         # Either may doubt that it is a thing. Where there is writing, the one that sees it has a veto.
         thing = min((thing + among_text["thing"]) / 1.6, 2 * among_text["thing"] if letters else 1, 1)
         thing = 1.0 if drawing.is_tool_made and not drawing.is_tool_line else thing
         return _Setting(
-            thing, shape, connector, nameless, among_text["mark"], 1 - among_text["thing"], is_speck
+            thing,
+            shape,
+            connector,
+            nameless,
+            among_text["mark"],
+            1 - among_text["thing"],
+            is_speck,
+            len(inside) > 2,
         )
+
+
+def _is_within(inner: Box, outer: Box) -> bool:
+    return outer[0] < inner[0] and outer[1] < inner[1] and inner[2] < outer[2] and inner[3] < outer[3]
 
 
 def _as_named(drawing: Drawing, given: str | None) -> _Form | None:
@@ -167,7 +181,7 @@ def _as_shape(drawing: Drawing, setting: _Setting, looks_like: str | None) -> _F
     """The more its setting is like a diagram, the rougher a shape may be."""
     looks_plain = looks_like is None or looks_like in CLOSED_NAMES
     diagram = min(max(2 * setting.shape, setting.notes, 0.6 * looks_plain), 1) * (1 - setting.nameless)
-    diagram = max(diagram, AMONG_NAMELESS * setting.nameless)
+    diagram = max(diagram, AMONG_NAMELESS * setting.nameless, setting.holds_writing * setting.notes)
     if (diagram <= 0.1 and not drawing.is_tool_made) or setting.is_speck or (fit := drawing.outline) is None:
         return None
     limit = CLEAN_FIT + (LOOSE_FIT - CLEAN_FIT) * diagram * (1 if setting.connector < 0.5 else 0.3)

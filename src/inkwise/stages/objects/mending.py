@@ -1,8 +1,8 @@
 """Mends a segmenter's shapes and arrows by their geometry, which its network does not see.
 
 It parts a shape from a connector that was taken with it, joins sides that close into a shape, gives a shape
-the strokes that patch its outline, and gives a line the head or the arrow at its end. Drawings of things are
-left as they are.
+the strokes that patch its outline, gives a line the head or the arrow at its end, and sweeps up crumbs.
+Drawings of things are left as they are.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -26,6 +26,7 @@ from inkwise.store.roster import Roster
 MAX_STROKES = 10  # of a piece
 MAX_SIDES = 5  # pieces of one outline
 GOOD_FIT = 0.095  # the error of an outline that is surely one
+ROUGH_FIT = 0.124  # and of one that likely is
 MOST_THING = 0.6  # a piece that is likelier than this to be a thing is left alone
 ONE_GO = 3  # strokes, from a shaft to its head
 OFFSIDE = 0.25  # of its width: a head lies no farther to one side of its shaft
@@ -75,7 +76,7 @@ class _Pieces:
         self._of = {key: segment for segment in segments for key in segment.strokes}
 
     def mended(self) -> list[Segment]:
-        for mend in (self._part_from_shape, self._close, self._patch, self._extend):
+        for mend in (self._part_from_shape, self._close, self._patch, self._extend, self._sweep):
             for key in sorted(self._of):
                 while self._of[key].strokes[0] == key and mend(self._of[key]):
                     pass
@@ -90,10 +91,10 @@ class _Pieces:
             return False
         runs = [run for cut in range(1, len(keys)) for run in (keys[:cut], keys[cut:])]
         shapes = [
-            run for run in runs if self._drawings[run].size > 0.35 * drawing.size and self._is_shape(run)
+            run
+            for run in runs
+            if self._drawings[run].size > 0.35 * drawing.size and self._stands_out(run, piece)
         ]
-        if self._is_arrow(piece):  # whose head may be a triangle, or round
-            shapes = [run for run in shapes if self._name(run) in QUADRILATERALS]
         if not shapes:
             return False
         shape = min(shapes, key=lambda run: self._drawings[run].outline_error)
@@ -103,6 +104,16 @@ class _Pieces:
         self._put(shape, SHAPE)
         self._put(rest, SHAPE if self._is_shape(rest) else CONNECTOR)
         return True
+
+    def _stands_out(self, run: Part, piece: Segment) -> bool:
+        """Whether some of a piece's strokes are a shape of their own."""
+        error, whole = (self._drawings[keys].outline_error for keys in (run, piece.strokes))
+        if piece.roles[1] > 0.8 and whole < 1.5 * GOOD_FIT:
+            return False  # most of a rough shape is a shape too
+        if self._name(run) in QUADRILATERALS:
+            return error < max(GOOD_FIT, min(ROUGH_FIT, 0.7 * whole))
+        may_be_head = self._is_arrow(piece) or (piece.roles[2] > 0.8 and self._name(run) == "triangle")
+        return self._is_shape(run) and not may_be_head
 
     def _close(self, piece: Segment) -> bool:
         """Joins pieces that meet end to end all round a shape."""
@@ -149,11 +160,13 @@ class _Pieces:
                 is_along = (
                     gap * min(x1 - x0, y1 - y0) < 0.25 * stroke.size and stroke.size > 0.1 * drawing.size
                 )
+                if not (is_along or self._are_in_one_go(piece, Segment((key,)))):
+                    continue  # such as the head of an arrow that points at it
                 limit = (
                     (1.1 if is_along else 0.8) * outline.error if rest else max(1.4 * outline.error, GOOD_FIT)
                 )
                 keys = tuple(sorted((*piece.strokes, key)))
-                if self._drawings[keys].outline_error < min(limit, 1.3 * GOOD_FIT):
+                if self._drawings[keys].outline_error < min(limit, ROUGH_FIT):
                     self._put(rest, other.roles)
                     self._put(keys, SHAPE)
                     return True
@@ -175,14 +188,45 @@ class _Pieces:
             if self._is_head(other, piece, wire, end) or self._carries_on(other, piece, wire, end):
                 keys = _keys_of([piece, other])
                 whole = self._drawings[keys].connector
+                limit = 0.028 if addition.size > 0.6 * drawing.size else 0.05  # any wire may cross another
                 if (
                     whole
                     and whole.name == "arrow"
                     and "branches" not in whole.geometry
-                    and whole.error < 0.05
+                    and whole.error < limit
                 ):
                     self._put(keys, CONNECTOR)
                     return True
+        return False
+
+    def _sweep(self, piece: Segment) -> bool:
+        """Gives a shape or an arrow the crumbs that lie on it and were drawn in one go with it."""
+        drawing = self._drawings[piece.strokes]
+        others = [
+            other
+            for other in self._beside(piece)
+            if _holds(drawing.box, self._drawings[other.strokes].box, 0.3)
+            and self._are_in_one_go(piece, other)
+        ]
+        if not others or drawing.is_tool_made:
+            return False
+        x0, y0, x1, y1 = drawing.box
+        if piece.roles[2] < 0.8 and (fit := drawing.outline) and fit.error < ROUGH_FIT:
+            roles, reach = SHAPE, 0.13 * min(x1 - x0, y1 - y0)
+        elif (fit := drawing.connector) and "head" in fit.geometry and self._is_arrow(piece):
+            roles, reach = CONNECTOR, 0.17 * length(as_path(np.array(fit.geometry["head"])))
+        else:
+            return False
+        lines = [*drawing.paths, as_path(np.array(fit.geometry["points"]))]
+        for other in others:
+            crumbs = self._drawings[other.strokes]
+            is_whole = crumbs.size > reach and not self._is_side(other)
+            if is_whole or crumbs.is_tool_made or crumbs.size > 0.8 * drawing.size:
+                continue
+            ink = np.concatenate([even(path, 8) for path in crumbs.paths])
+            if np.min([gaps_to(ink, line) for line in lines], axis=0).max() < reach:
+                self._put(_keys_of([piece, other]), roles)
+                return True
         return False
 
     def _is_head(self, other: Segment, piece: Segment, wire: Wire, end: int) -> bool:
@@ -195,18 +239,22 @@ class _Pieces:
             )
             is_within = np.abs(ink).max() < 1.3 * size and ink.real.mean() < -0.2 * size
             return bool(is_within) and not self._is_arrow(other)
-        if wire.has_head(1 - end) or drawing.size > 1.2 * wire.length or other.strokes < piece.strokes:
+        if (
+            wire.has_head(1 - end)
+            or drawing.size > 1.2 * wire.length
+            or _offside(drawing, wire, end) > OFFSIDE
+        ):
             return False
-        if self._is_wired(other, piece, wire.tips[end]) or _offside(drawing, wire, end) > OFFSIDE:
+        if other.roles[3] > 0.5 and (other.strokes < piece.strokes or self._is_wired(other, piece)):
             return False
-        if drawing.outline_error < 1.3 * GOOD_FIT and self._name(other.strokes) not in ("triangle", "star"):
+        if drawing.outline_error < ROUGH_FIT and self._name(other.strokes) not in ("triangle", "star"):
             x0, y0, x1, y1 = drawing.box
             return (
                 abs(wire.tips[end] - complex(x0 + x1, y0 + y1) / 2) < 0.22 * drawing.size < 0.1 * wire.length
             )
         return drawing.size < 0.5 * wire.length or not self._is_arrow(other)
 
-    def _is_wired(self, other: Segment, piece: Segment, tip: complex) -> bool:
+    def _is_wired(self, other: Segment, piece: Segment) -> bool:
         """Whether a third piece is a plain wire that ends on it too, as one does on a gate or a junction."""
         drawing = self._drawings[other.strokes]
         return any(
@@ -233,7 +281,7 @@ class _Pieces:
             or turn(wire.heading(end), -onward.heading(start)) > 2
         ):
             return False
-        if self._is_arrow(piece) == self._is_arrow(other):
+        if wire.has_head(1 - end) == onward.has_head(1 - start):
             return False  # two arrows from one place, or two wires
         thirds = [self._drawings[third.strokes] for third in self._beside(piece) if third is not other]
         return not any(_gap(third, tip) < max(1.5 * gap, 0.1 * shorter) for third in thirds)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+import shapely
 
 from inkwise.stages.objects.fitting.paths import fit_path
 from inkwise.stages.objects.fitting.plane import (
@@ -13,6 +14,7 @@ from inkwise.stages.objects.fitting.plane import (
     Geometry,
     Path,
     as_list,
+    as_rows,
     even,
     gaps_to,
     length,
@@ -26,6 +28,8 @@ BARB = cmath.rect(1, 2.65)  # of a clean head, from its tip
 TURNS_BACK = math.radians(110)  # a path that turns more has ended, in a barb or a hook
 LEAST_BRANCH = 0.2  # of the main path's length
 ADDED_HEAD = 0.12  # likewise
+LARGEST_DOT = 0.12  # likewise
+MOST_SQUARE = 0.68  # the share of a head's ink that runs along or across its shaft
 MAX_BRANCHES = 8
 LOPSIDED_WEIGHT = 0.04
 
@@ -220,7 +224,12 @@ def _head_towards(heading: complex, path: Path, strokes: Sequence[Path]) -> Path
     if _lopsidedness(head) > 1 or front.real < -0.4 * width:
         return None  # a pen's hook, a branch, or a line across the shaft
     # A head comes to a point, and a crossbar, a fork or a junction's dot does not.
-    bluntness = np.ptp(local.imag[local.real >= local.real.max() - 0.2 * depth]) / width
+    nose = local.imag[local.real >= local.real.max() - 0.2 * depth]
+    if np.abs(nose).min() > 0.38 * width or _is_junction(
+        [(stroke - end) / heading for stroke in strokes], head, size
+    ):
+        return None
+    bluntness = np.ptp(nose) / width
     is_filled = sum(map(length, strokes)) > 3 * _span(ink)
     is_pointed = (
         bluntness < (0.5 if is_filled else 0.72) and front.real - (left + right).real / 2 > 0.15 * width
@@ -233,6 +242,19 @@ def _head_towards(heading: complex, path: Path, strokes: Sequence[Path]) -> Path
         and local.real.min() < -0.1 * depth
     )
     return end + heading * head if is_pointed or is_hasty else None
+
+
+def _is_junction(strokes: Sequence[Path], head: Path, size: float) -> bool:
+    """Whether what seems a head along +x, on a path of that size, is other wires or a dot."""
+    left, right = (head[::2] - head[1]).tolist()
+    steps = np.concatenate([np.diff(stroke) for stroke in strokes])
+    is_square = np.minimum(np.abs(steps.real), np.abs(steps.imag)) < 0.25 * np.abs(steps)
+    if max(left.real, right.real) > -0.1 * abs(left - right) or np.abs(steps) @ (is_square - MOST_SQUARE) > 0:
+        return True
+    if abs(left - right) > LARGEST_DOT * size:
+        return False
+    hull = shapely.convex_hull(shapely.linestrings(as_rows(np.concatenate(strokes))))
+    return bool(hull.area > 1.1 * abs((left.conjugate() * right).imag))  # over twice the head's triangle
 
 
 def _lopsidedness(head: Path) -> float:
