@@ -121,6 +121,13 @@ def test_markdown_has_a_flowchart_in_mermaid_after_its_picture(chart):
     assert "](pictures/" in before and "mermaid" not in before + after and after
 
 
+def test_a_box_with_a_pointer_is_no_flowchart():
+    objects = [[box(0, 0, 120, 60)], arrow((125, 30), (245, 30)), arrow((60, 65), (60, 150))]
+    assert not diagrams.flowcharts_in(
+        charts.analysis_of(objects, {"x": (40, 24), "why": (255, 24), "so": (40, 160)})
+    )
+
+
 @pytest.fixture
 def notes(tmp_path):
     (path := tmp_path / "notes.xopp").write_bytes(export([inkwise.analyze(example_page())], ".xopp"))

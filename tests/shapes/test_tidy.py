@@ -14,7 +14,7 @@ from inkwise.formats.tidying import tidy
 from tests.formats import samples as make
 from tests.formats.survival import scene
 from tests.shapes import charts
-from tests.shapes.hands import arrow, box, ring
+from tests.shapes.hands import arrow, box, ring, turned
 
 FILES = charts.files()
 WRITING = 2 * len(charts.WORDS)
@@ -164,14 +164,21 @@ def test_an_svg_keeps_its_transforms_and_styles(tidied):
     [
         ("rectangle", [box(0, 0, 160, 120), [(0, 35), (160, 35)]]),
         ("arrow", [*([(x, 0), (x + 12, 0)] for x in range(0, 200, 24)), arrow((0, 0), (204, 0))[1]]),
+        ("line", [[(0, 0), (300, 0)], ring(40, (7, 7), centre=(150, 0))]),
         (None, [[(x, 40 * np.sin(x / 25)) for x in range(300)]]),
     ],
-    ids=["a box with a rule", "a dashed arrow", "a graph"],
+    ids=["a box with a rule", "a dashed arrow", "a line through a node", "a graph"],
 )
 def test_ink_that_would_lose_something_stays(name, drawn):
     page = charts.page_of([drawn], {})
     page.corrections = [Correction(tuple(range(len(drawn))), type="object", name=name), *page.corrections[:1]]
     assert not list(clean_forms(inkwise.analyze(page)))
+
+
+def test_a_box_is_not_straightened_through_its_writing():
+    words = {"top": (-265, -52), "under": (225, 40)}
+    assert not list(clean_forms(charts.analysis_of([[turned(box(-300, -45, 300, 45), 7)]], words)))
+    assert list(clean_forms(charts.analysis_of([[turned(box(-300, -45, 300, 45), 7)]], {})))
 
 
 def test_what_a_shape_tool_made_stays_though_the_app_does_not_mark_it():
@@ -189,3 +196,24 @@ def test_the_command_tidies_the_example_and_never_writes_over_its_input(command,
     assert "0 shapes and 0 connectors" in command("tidy", out, "-o", tmp_path / "again.xopp").stderr
     refused = command("tidy", notes, "-o", notes, "--force")
     assert refused.returncode == 1 and "never written over" in refused.stderr
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["xournal/pynq__gui.xopp", "rnote/recipe__notes.rnote", "excalidraw/smarty__physics1.1.excalidraw.md"],
+)
+def test_real_files_change_only_where_something_is_made_clean(shared, tmp_path, name):
+    path, gone = shared / "files" / name, []
+
+    def analyze(page):
+        analysis = inkwise.analyze(page)
+        gone.append([(group, [page.strokes[n] for n in group.strokes]) for group in analysis.objects])
+        return analysis
+
+    objects = tidy(path, tmp_path / path.name, analyze)
+    rough = {s.points.tobytes() for page in gone for group, ink in page if group in objects for s in ink}
+    before, after = (
+        {stroke.points.tobytes() for page in inkwise.read(file).pages for stroke in page.strokes}
+        for file in (path, tmp_path / path.name)
+    )
+    assert rough and before - after == rough and len(after - before) >= len(objects)

@@ -8,6 +8,7 @@ from statistics import mean, median
 from typing import TypeAlias
 
 import numpy as np
+import shapely
 
 from inkwise.analysis import Analysis, Group
 from inkwise.formats.diagrams.frames import Frame, frame_of
@@ -100,8 +101,9 @@ def clean_forms(analysis: Analysis) -> Iterator[Form]:
     wires = defaultdict(list)
     for wire in layout.wires:
         wires[wire.owner].append(wire)
-    letters = [diagonal(s.box) for s, kind in zip(strokes, analysis.kinds, strict=True) if kind == "text"]
-    smallest = SMALLEST * median(letters) if letters else 0
+    letters = [stroke for stroke, kind in zip(strokes, analysis.kinds, strict=True) if kind == "text"]
+    writing = shapely.STRtree([_as_line(stroke.points) for stroke in letters])
+    smallest = SMALLEST * median(diagonal(stroke.box) for stroke in letters) if letters else 0
     pieces = Counter(stroke.element for stroke in strokes if stroke.element is not None)
     for index, group in enumerate(analysis.groups):
         if group.category not in ("shape", "connector") or not (group.geometry and group.name):
@@ -119,7 +121,8 @@ def clean_forms(analysis: Analysis) -> Iterator[Form]:
             form = Form(group, ink, links=[_link(wire, layout) for wire in wires[index]])
         # A free curve is a graph or a sketch, which is meant as it is.
         is_sketch = any(link.is_curved for link in form.links) and group.name == "line" and not is_joining
-        if not is_sketch and len({stroke.colour for stroke in ink}) == 1 and _is_faithful(form, wires[index]):
+        is_plain = not is_sketch and len({stroke.colour for stroke in ink}) == 1
+        if is_plain and _is_faithful(form, wires[index]) and not _cuts_writing(form, writing):
             yield form
 
 
@@ -170,16 +173,30 @@ def _is_faithful(form: Form, wires: Sequence[Wire]) -> bool:
     )
     for stroke, path in zip(form.ink, paths, strict=True):
         ink, size = even(path, 48), diagonal(stroke.box)
-        if wires and size > SPECK * diagonal(form.group.box) and _is_ring(path):
-            return False  # a node or a dot, which no connector has
         for head in heads:
             ink = ink[np.abs(ink - head[1]) > HEAD_REACH * length(head) / 2]
+        loop = _loop_name(path) if wires and SPECK < size / diagonal(form.group.box) < 0.6 else None
+        if loop == "ellipse" or (loop and len(ink) > 24):
+            return False  # a node, a dot or a sign on the connector
         gaps = np.min([gaps_to(ink, line) for line in lines], axis=0)
         if len(ink) and gaps.mean() > min(slack, max(STROKE_SLACK * size, slack / 2 * (size < slack))):
             return False
     return True
 
 
-def _is_ring(path: Path) -> bool:
+def _loop_name(path: Path) -> str | None:
     fit = fit_outline([path])
-    return fit is not None and fit.name == "ellipse" and fit.error < 2 * CLOSED_LIMIT
+    return fit.name if fit and fit.error < 2 * CLOSED_LIMIT else None
+
+
+def _cuts_writing(form: Form, writing: shapely.STRtree) -> bool:
+    """Whether it would run through writing that the rough ink went round."""
+    rough, clean = (
+        set(writing.query(list(map(_as_line, lines)), "intersects")[1].tolist())
+        for lines in ([stroke.points for stroke in form.ink], form.lines)
+    )
+    return len(clean) > len(rough) + 2
+
+
+def _as_line(points: Points) -> shapely.LineString:
+    return shapely.LineString(points if len(points) > 1 else points[[0, 0]])

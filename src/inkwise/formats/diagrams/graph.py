@@ -98,7 +98,16 @@ class Diagram:
         """Whether nodes and links say nearly all that the drawing does."""
         linked = {node for edge in self.links for node in (edge.source, edge.target)}
         lost = len(self.edges) - len(self.links) + sum(bool(node.ink) for node in self.nodes)
-        return len(self.links) >= max(4 * lost, 1) and 2 * len(linked) > len(self.nodes)
+        shapes = [node for node in self.nodes if node.geometry]
+        is_labelled = 2 * sum(bool(node.label) for node in shapes) >= len(shapes)
+        # A box or a ring with a pointer or two is a remark.
+        is_chart = len(shapes) > 1 or len(self.links) > 2
+        return (
+            is_chart
+            and is_labelled
+            and len(self.links) >= max(4 * lost, 1)
+            and 2 * len(linked) > len(self.nodes)
+        )
 
     def summary(self) -> dict[str, Any]:
         where = {"source": self.page.source, "page": self.page.number, "type": "diagram"}

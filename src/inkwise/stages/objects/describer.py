@@ -39,6 +39,8 @@ TOOL_FIT = 0.045  # of a shape tool's stroke, which is exact: a cloud is no roug
 CLEAN_FIT = 0.06  # anywhere
 LOOSE_FIT = 0.18  # in a diagram
 AMONG_NAMELESS = 0.3  # of the way from clean to loose, in a plot or a circuit: a wheel, but no gate
+ROUGH_NODE = 0.135  # there too, for a circle in one stroke
+NEAT_TRAPEZOID = 0.1  # a rougher one round writing is a hasty box
 LOOSE_CONNECTOR = 0.12  # the error at which ink in a connector's place is as likely something else
 UNRECOGNISED = 0.2  # no name is likelier than this
 SPECK = 1.0  # letters; drawing that is smaller, among writing, is more likely a slip than what it resembles
@@ -187,6 +189,11 @@ def _as_shape(drawing: Drawing, setting: _Setting, looks_like: str | None) -> _F
     limit = CLEAN_FIT + (LOOSE_FIT - CLEAN_FIT) * diagram * (1 if setting.connector < 0.5 else 0.3)
     if looks_like in RARE_NAMES and fit.name == "ellipse" and fit.error > CLEAN_FIT and setting.notes < 0.5:
         fit = fit_named(drawing.paths, looks_like) or fit  # a rough hexagon is a rough ellipse too
+    if fit.name == "ellipse" and len(drawing.strokes) == 1:
+        limit = max(limit, ROUGH_NODE * setting.nameless)
+    if fit.name == "trapezoid" and fit.error > NEAT_TRAPEZOID and setting.holds_writing:
+        boxes = (fit_named(drawing.paths, name) or fit for name in ("rectangle", "rounded rectangle"))
+        fit = replace(min(boxes, key=lambda box: box.error), error=fit.error)
     if fit.name in RARE_NAMES:
         limit = CLEAN_FIT if setting.connector > 0.5 else min(limit, CLOSED_LIMIT)
         limit = LOOSE_FIT if fit.name == looks_like and setting.thing > 0.5 else limit
