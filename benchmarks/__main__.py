@@ -20,6 +20,7 @@ SECTIONS = (
     "files",
     "flattened",
     "reading",
+    "diagrams",
     "batch",
     "search",
     "service",

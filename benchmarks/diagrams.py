@@ -10,6 +10,7 @@ from benchmarks.harness import Bench, percentile, timed
 from inkwise import Analysis
 from inkwise.evaluation.measures import score_page
 from inkwise.formats.diagrams import export
+from inkwise.formats.diagrams.cleaning import Form, clean_forms
 from inkwise.formats.diagrams.graph import Label, Node, diagrams_in
 from inkwise.formats.pages import iter_pages
 from inkwise.ink import Box, union_box
@@ -27,6 +28,12 @@ SYMBOLS = {
 
 
 def run(bench: Bench) -> None:
+    _doodles(bench)
+    _flowcharts(bench)
+    _circuits(bench)
+
+
+def _doodles(bench: Bench) -> None:
     doodles = QuickDraw(bench.data / "data/trainable/quickdraw", "test")
     right: dict[str, list[bool]] = {}
     seconds: list[float] = []
@@ -45,9 +52,16 @@ def run(bench: Bench) -> None:
     for rank in (50, 95):
         bench.report(f"  {rank}th percentile", 1000 * percentile(seconds, rank), "ms")
 
-    pages = iter_pages(bench.data / "data/measure-only/flowcharts.jsonl.gz")
-    charts = [page for page in pages if page.meta["split"] == "test"][: 5 if bench.quick else None]
-    analyses = [inkwise.analyze(chart) for chart in charts]
+
+def _analysed(bench: Bench, name: str) -> list[Analysis]:
+    pages = [
+        page for page in iter_pages(bench.data / f"data/{name}.jsonl.gz") if page.meta["split"] == "test"
+    ]
+    return [inkwise.analyze(page) for page in pages[: 5 if bench.quick else None]]
+
+
+def _flowcharts(bench: Bench) -> None:
+    analyses = _analysed(bench, "measure-only/flowcharts")
     exact = [score_page(each.page, each.to_dict()).measures["exact_objects"] for each in analyses]
     faults = list(map(graph_faults, analyses))
     bench.report("flowcharts: exact shapes and arrows", 100 * mean(exact), "%")
@@ -55,8 +69,24 @@ def run(bench: Bench) -> None:
     bench.report("  with every label in its place too", 100 * mean(not each for each in faults), "%")
     for format in ("mermaid", "drawio", "excalidraw"):
         bench.report(
-            f"  export as {format}, a chart", 1000 * timed(export, analyses, format) / len(charts), "ms"
+            f"  export as {format}, a chart", 1000 * timed(export, analyses, format) / len(analyses), "ms"
         )
+    forms: list[Form] = []
+    seconds = timed(forms.extend, (form for each in analyses for form in clean_forms(each)))
+    bench.report(
+        "  objects that tidy makes clean", 100 * len(forms) / sum(len(a.objects) for a in analyses), "%"
+    )
+    bench.report("  choosing them, a chart", 1000 * seconds / len(analyses), "ms")
+
+
+def _circuits(bench: Bench) -> None:
+    are_arrows: list[bool] = []
+    for analysis in _analysed(bench, "trainable/logic-gates"):
+        wires = {n for group in analysis.page.groups if group.get("name") == "Wire" for n in group["strokes"]}
+        are_arrows += [
+            each.name == "arrow" for each in analysis.objects if not wires.isdisjoint(each.strokes)
+        ]
+    bench.report("logic-gates: wires called arrow", 100 * mean(are_arrows), "%")
 
 
 def graph_faults(analysis: Analysis) -> set[str]:

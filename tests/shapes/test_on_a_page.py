@@ -58,13 +58,13 @@ def test_a_box_in_four_strokes_among_notes_is_one_rectangle_and_no_door():
     assert [(each.name, len(each.strokes)) for each in beside_notes(sides)] == [("rectangle", 4)]
 
 
-def test_renaming_fits_the_shape_and_another_name_takes_it_away():
+def test_renaming_fits_the_shape_and_any_other_name_keeps_its_own_form():
     live = inkwise.Analyzer(only="drawing")
     (name,) = (key for key, group in live.add(rough(ring(60))).groups.items() if group.type == "object")
     live.rename(name, "hexagon")
     assert (live.group(name).category, len(live.group(name).geometry["corners"])) == ("shape", 6)
-    live.rename(name, "moon")
-    assert (live.group(name).category, live.group(name).geometry) == ("thing", None)
+    live.rename(name, "server")
+    assert (live.group(name).name, len(live.group(name).geometry["radii"])) == ("server", 2)
 
 
 def test_a_connector_can_end_on_bare_words():

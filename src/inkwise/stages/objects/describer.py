@@ -39,7 +39,8 @@ TOOL_FIT = 0.045  # of a shape tool's stroke, which is exact: a cloud is no roug
 CLEAN_FIT = 0.06  # anywhere
 LOOSE_FIT = 0.18  # in a diagram
 AMONG_NAMELESS = 0.3  # of the way from clean to loose, in a plot or a circuit: a wheel, but no gate
-ROUGH_NODE = 0.135  # there too, for a circle in one stroke
+ALONE = 0.2  # and on an empty page
+ROUGH_NODE = 0.135  # the error of a circle in one stroke, in a plot or a circuit
 NEAT_TRAPEZOID = 0.1  # a rougher one round writing is a hasty box
 LOOSE_CONNECTOR = 0.12  # the error at which ink in a connector's place is as likely something else
 UNRECOGNISED = 0.2  # no name is likelier than this
@@ -66,6 +67,7 @@ class _Setting:
     notes: float  # that it belongs with writing, and not in a scene
     is_speck: bool
     holds_writing: bool
+    is_alone: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,6 +158,7 @@ class Describer:
             1 - among_text["thing"],
             is_speck,
             len(inside) > 2,
+            len(page.strokes) == len(group.strokes),
         )
 
 
@@ -183,7 +186,12 @@ def _as_shape(drawing: Drawing, setting: _Setting, looks_like: str | None) -> _F
     """The more its setting is like a diagram, the rougher a shape may be."""
     looks_plain = looks_like is None or looks_like in CLOSED_NAMES
     diagram = min(max(2 * setting.shape, setting.notes, 0.6 * looks_plain), 1) * (1 - setting.nameless)
-    diagram = max(diagram, AMONG_NAMELESS * setting.nameless, setting.holds_writing * setting.notes)
+    diagram = max(
+        diagram,
+        AMONG_NAMELESS * setting.nameless,
+        setting.holds_writing * setting.notes,
+        ALONE * setting.is_alone,
+    )
     if (diagram <= 0.1 and not drawing.is_tool_made) or setting.is_speck or (fit := drawing.outline) is None:
         return None
     limit = CLEAN_FIT + (LOOSE_FIT - CLEAN_FIT) * diagram * (1 if setting.connector < 0.5 else 0.3)

@@ -158,6 +158,8 @@ def _continuation(path: Path, spare: Sequence[Path]) -> tuple[int, Path] | None:
         # What comes before the tip must overlap the path, or the stroke is a head or a crossbar.
         if at and gaps_to(dense[: at + 1 : 4], path).max() > 0.2 * chord:
             continue
+        if gap > 0.25 * size and gaps_to(rest[:1], path)[0] < 0.2 * gap:
+            continue  # it branches off
         heading = _heading(path, min(chord, size) / 2)
         bend = max(turn(heading, -_heading(body[::-1], chord / 2)), turn(heading, body[len(body) // 3] - tip))
         is_long = chord > 0.4 * size and gaps_to(body[-1:], path)[0] > 0.7 * chord
