@@ -45,6 +45,9 @@ def text(*arguments, **keywords):
         ("rate = 92.5", None, "en", "rate = 92.5"),
         ("one 十 two", None, "en", "one + two"),
         ("Die Größe der Flache", "Die Größe der Fläche", "de", "Die Größe der Fläche"),
+        ("der Garten zaun", None, "de", "der Garten zaun"),
+        ("die Polyederspiegelung", None, "de", "die Polyederspiegelung"),
+        ("in tHe faCE (of it ),", "in the face (of it ),", "en", "in the face (of it),"),
         ("une reunion tres longue", None, "fr", "une réunion très longue"),
         ("la funcion es continna", "la funcion es continua", "es", "la función es continua"),
         ("nao ha solucao", None, "pt", "não há solução"),
@@ -59,6 +62,13 @@ def test_the_language_settles_what_the_ink_leaves_open(best, second, language, e
 def test_a_word_in_doubt_has_less_confidence_than_a_clear_one():
     clear, *doubtful = transcript("garden xqzvtk", "garden wjpfgb").tokens
     assert clear.confidence > 0.9 > 0.3 > min(word.confidence for word in doubtful)
+
+
+def test_a_word_that_leaves_ink_unread_has_no_confidence():
+    names, rows = [BLANK, "="], np.tile([1.0, 0.0], (40, 1))
+    rows[20] = 0, 1
+    ((narrow,), (wide,)) = (transcribe(Frames(names, r), lexicon("en")).tokens for r in (rows[17:23], rows))
+    assert narrow.confidence > 0.5 > 0.05 > wide.confidence
 
 
 @pytest.mark.parametrize(

@@ -86,6 +86,19 @@ def test_headings_lists_and_typed_text_come_in_their_places():
     assert export([analysis, analysis], ".txt").decode() == f"{text}\f{text}"
 
 
+def test_numbered_items_keep_their_numbers():
+    rows = [
+        (text, "item", 0)
+        for text in ("1) dig the bed by the shed", "② sow the peas by the shed", "7. rest a bit by the shed")
+    ]
+    items = shown(written(*rows)).iter("li")
+    assert [(item.getparent().tag, item.text[:7]) for item in items] == [
+        ("ol", "dig the"),
+        ("ol", "sow the"),
+        ("ul", "7. rest"),
+    ]
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -135,6 +148,25 @@ def test_the_command_puts_pictures_beside_the_markdown(reader, command, tmp_path
 def test_a_viewer_finds_each_word_at_its_place():
     analysis = written(("plant the beans by the shed", "plain", 0), ("Größe (a) 问题 \\ ½", "plain", 0))
     assert_in_place(words_in(export([analysis], ".pdf")), analysis, within=12)
+
+
+@needs_poppler
+@pytest.mark.parametrize("slope", [-0.03, 0.2])
+def test_the_words_of_a_sloping_line_stay_whole(slope):
+    page = written(("plant the beans by the shed", "plain", 0)).page
+    strokes = [replace(stroke, points=stroke.points @ [[1, slope], [0, 1]]) for stroke in page.strokes]
+    analysis = inkwise.analyze(replace(page, strokes=strokes), read=True)
+    assert_in_place(words_in(export([analysis], ".pdf")), analysis, within=15)
+
+
+def test_an_encrypted_pdf_is_refused():
+    analysis = written(("plant", "plain", 0))
+    writer = pypdf.PdfWriter()
+    writer.add_blank_page(700, 700)
+    writer.encrypt("", "owner", algorithm="RC4-128")
+    writer.write(file := io.BytesIO())
+    with pytest.raises(inkwise.InkError, match="encrypted"):
+        add_words(file.getvalue(), [analysis])
 
 
 @needs_poppler

@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 import inkwise
@@ -94,3 +95,23 @@ def test_a_saved_page_cannot_name_a_reader(reader):
     saved["settings"]["reader"] = "someone/something"
     with pytest.raises(inkwise.InkError, match="unknown setting 'reader'"):
         inkwise.Analyzer.restore(json.dumps(saved))
+
+
+def test_a_crossed_out_word_is_not_read(live):
+    line = line_saying(live, "plant")
+    x0, y0, x1, y1 = live.children(line.id)[2].box
+    (stroke,) = live.add([(x0 - 3, (y0 + y1) / 2 + 3), (x1 + 3, (y0 + y1) / 2 + 3)]).added
+    live.edit(tie=[("object", [stroke], "strike")])
+    live.read()
+    assert live.group(line.id).text == "plant the by the shed"
+
+
+def test_scrawl_gets_no_words(reader):
+    rng = np.random.default_rng(0)
+    walks = rng.normal(0, 5, (8, 14, 12, 2)).cumsum(axis=2)
+    strokes = [
+        walk + np.array([18 * n, 90 * row]) for row, line in enumerate(walks) for n, walk in enumerate(line)
+    ]
+    lines = [inkwise.Correction(tuple(range(14 * row, 14 * row + 14)), type="line") for row in range(8)]
+    analysis = inkwise.analyze(inkwise.Page(list(map(inkwise.Stroke, strokes)), corrections=lines), read=True)
+    assert [line.text for line in analysis.lines] == [None] * 8

@@ -1,6 +1,7 @@
 """A read page as a document: headings, paragraphs, items, tables and pictures, in reading order."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,17 +16,20 @@ from inkwise.analysis import Analysis, Group
 from inkwise.ink import Box, Picture, TypedText, union_box
 from inkwise.stages.text.order import order_blocks
 
-SURE_LINE = 0.4  # a line of lower confidence is shown as ink
-SURE_WORD = 0.15
+SURE_LINE = 0.5  # a line of lower confidence is shown as ink
+SURE_WORD = 0.35
+SURE_MATHEMATICS = 0.85  # of a line that has signs and no long word
 SENTENCE = 4  # words: a figure's label of this length is also written out
 # In line heights:
 INDENT = 0.6
 RAGGED = 4.0  # a line that ends this near its block's right edge ran out of room
 LOOSE_GAP = 0.6  # drawings this near each other make one picture
-LEAST_DRAWING = 1.8
+LEAST_DRAWING = (0.7, 1.8)  # its shorter and its longer side
 
 _BULLET = re.compile(r"[-\u2013\u2014•·∙◦○●▪*>→⇒↳]+|[.+=~o0°]$")
-_NUMBER = re.compile(r"\(?(\d{1,3})[.)]$")
+_NUMBER = re.compile(r"\(?(\d{1,3})[.)]+$|([①-⑳])$")
+_SIGNS = re.compile(r"[=<>≤≥∈]|\w\(")
+_LONG_WORD = re.compile(r"[^\W\d]{5}|[\u3040-\u9fff]{2}")
 
 Found: TypeAlias = Group[int]
 
@@ -154,7 +158,7 @@ class Flow:
     def _row(self, line: Found, words: list[Found]) -> Row:
         """The words' text, with runs of unsure ones as ink, and without those that are crossed out."""
         words = [word for word in words if self._marks.get(word.strokes[0]) not in ("strike", "scribble")]
-        is_sure = line.text is not None and (line.confidence or 0) >= SURE_LINE
+        is_sure = _is_sure(line)
         if is_sure and line.text and not any(word.text for word in words):
             return [Text(line.text)]  # retyped, and not yet shared out among its words
 
@@ -179,7 +183,7 @@ class Flow:
         if figure.name == "table" and not insets and any(line.cell and line.text for line in lines):
             yield from self._table(figure, lines)
             return
-        labels = [line.text for line in lines if line.text and (line.confidence or 0) >= SURE_LINE]
+        labels = [line.text for line in lines if line.text and _is_sure(line)]
         typed = [" ".join(inset.text.split()) for inset in insets if isinstance(inset, TypedText)]
         box = union_box([figure.box, *(inset.box for inset in insets if isinstance(inset, TypedText))])
         short = [label for label in labels + typed if len(label.split()) < SENTENCE]
@@ -219,7 +223,7 @@ class Flow:
         for area in shapely.get_parts(shapely.union_all(boxes)):
             objects = [loose[n] for n in sorted(tree.query(area, "intersects"))]
             x0, y0, x1, y1 = box = union_box(o.box for o in objects)
-            if min(x1 - x0, y1 - y0) < LEAST_DRAWING * self.line_height:
+            if (np.sort([x1 - x0, y1 - y0]) < np.multiply(LEAST_DRAWING, self.line_height)).any():
                 continue
             if any(o.category != "connector" for o in objects):
                 labels = [line for line in self._analysis.lines if _holds(box, line.box)]
@@ -228,11 +232,18 @@ class Flow:
                 yield Ink("drawing", strokes, union_box([box, *(line.box for line in labels)]), names)
 
 
+def _is_sure(line: Found) -> bool:
+    """A wrong sign or index looks right, so mathematics is spelt out only when it is beyond doubt."""
+    text = line.text or ""
+    is_mathematics = _SIGNS.search(text) and not _LONG_WORD.search(text)
+    return bool(text) and (line.confidence or 0) >= (SURE_MATHEMATICS if is_mathematics else SURE_LINE)
+
+
 def _starts_with_bullet(words: list[Found]) -> bool:
+    first, second, *_ = [*(word.text or "" for word in words[:2]), "", ""]
     return (
-        len(words) > 1
-        and words[0].text in ("-", "•", "\u2013", "\u2014", "·")
-        and (words[1].text or "")[:1].isalpha()
+        bool(first in ("-", "*", "•", "\u2013", "\u2014", "·") or _NUMBER.match(first))
+        and second[:1].isalpha()
     )
 
 
@@ -240,7 +251,7 @@ def _without_bullet(words: list[Found]) -> tuple[list[Found], int | None]:
     """An item's words, and its number if it has one."""
     first = words[0].text or ""
     if len(words) > 1 and (number := _NUMBER.match(first)):
-        return words[1:], int(number[1])
+        return words[1:], int(number[1] or unicodedata.numeric(number[2]))
     rest = first[bullet.end() :].strip() if (bullet := _BULLET.match(first)) else first
     return words[1:] if first and not rest else [replace(words[0], text=rest or None), *words[1:]], None
 

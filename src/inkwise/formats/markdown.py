@@ -119,7 +119,10 @@ class _PageWriter:
         side = max(x1 - x0, y1 - y0) * LINE_PIXELS / self._flow.line_height
         side = min(max(side, 4 if is_inline else SMALLEST_PICTURE), 4000)
         strokes, paper = [page.strokes[n] for n in ink.strokes], render.paper_of(page)
-        picture = render.crop(strokes, ink.box, side=round(side) + 2 * MARGIN, insets=ink.insets, paper=paper)
+        backdrop = None if is_inline else page.backdrop
+        picture = render.crop(
+            strokes, ink.box, side=round(side) + 2 * MARGIN, insets=ink.insets, paper=paper, backdrop=backdrop
+        )
         if not is_inline:
             return picture
         cut, (width, height) = MARGIN - INLINE_MARGIN, picture.frame.size

@@ -40,23 +40,24 @@ def placed_words(analysis: Analysis, sheet: Frame) -> Iterator[Placed]:
 
 
 def _along(line: Group[int], words: list[Group[int]], page: Page, sheet: Frame) -> Iterator[Placed]:
-    """The words share a baseline and a size, or viewers would not take them for one line."""
+    """The words share a size, and step along a sloping line, since viewers tear a sloping word apart."""
     x0, y0, x1, y1 = line.baseline or (0, 0, 1, 0)
-    angle = math.atan2(y1 - y0, x1 - x0)
-    cos, sin = math.cos(angle), math.sin(angle)
-    turn = np.array([[cos, -sin], [sin, cos]])
+    cos, sin = (0.0, math.copysign(1, y1 - y0)) if abs(y1 - y0) > abs(x1 - x0) else (1.0, 0.0)
+    turn = np.array([[cos, -sin], [sin, cos]])  # a quarter, for a line up or down the page
+    run, rise = (x1 - x0, y1 - y0) @ turn
+    slope = rise / run if run else 0
     inks = [sheet.apply(np.concatenate([page.strokes[n].points for n in w.strokes])) @ turn for w in words]
-    top, bottom = np.quantile(np.concatenate(inks)[:, 1], [0.01, 0.99])
+    top, bottom = np.quantile(np.concatenate(inks) @ (-slope, 1), [0.01, 0.99])
     letter = sum(np.ptp(ink[:, 0]) for ink in inks) / sum(len(str(word.text)) for word in words)
     size = max(min(bottom - top, letter / USUAL_LETTER), 1.0)
-    bottom -= (bottom - top - size) / 2
     lefts = [ink[:, 0].min() for ink in inks]
     for word, ink, left, following in zip(words, inks, lefts, [*lefts[1:], math.inf], strict=True):
         text, right = str(word.text), ink[:, 0].max()
         if following > left + 0.4 * size:  # a gap tells viewers where a word ends
             right = min(right, following - 0.2 * size)
         width = max(right - left, NARROWEST_LETTER * size * len(text))
-        stretch = width / (GLYPH_WIDTH * len(text))
-        start, middle = turn @ (left, bottom - DESCENT * size), turn @ (left + width / 2, bottom - size / 2)
+        x = left + width / 2
+        y = (top + bottom) / 2 + slope * x
+        stretch, start = width / (GLYPH_WIDTH * len(text)), turn @ (left, y + (0.5 - DESCENT) * size)
         matrix = (stretch * cos, stretch * sin, size * sin, -size * cos, *start)
-        yield Placed(text, matrix, (middle[0], middle[1]), width, size)
+        yield Placed(text, matrix, (x * cos - y * sin, x * sin + y * cos), width, size)

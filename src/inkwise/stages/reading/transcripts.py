@@ -1,7 +1,7 @@
 """A model's frames turned into words, with their places, confidences and the line's lattice."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -16,12 +16,15 @@ from inkwise.stages.reading.lexicon import Lexicon
 from inkwise.stages.reading.spelling import Seen, spelt
 from inkwise.stages.reading.words import Token, Transcript
 
+COMPOUNDING = ("de", "nl", "sv", "da", "nb", "fi", "hu")
+JOINT = "\u2060"  # between the parts of a compound
+UNSEEN_SPACE = 4.5  # nats
 EMPTY_SLOT = 0.003  # a frame with less than this of any letter gets no slot
 DOUBT_COST = 1.0  # for each nat of the odds that a word is right, added to every other spelling of it
 BASE_COST = 1.0
 UNSURE_COST = 1.0  # of each of a word's own letters, where it is surely wrong
 
-_TOKEN = re.compile(r"(?:[(\[¿¡] )*\S+(?: [,.)\]](?!\S))*")  # punctuation stays with its word
+_TOKEN = re.compile(r"(?:[(\[¿¡] )*\S+(?: [,.)\]]+(?!\S))*")  # punctuation stays with its word
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,12 +49,14 @@ class Alignment:
 def transcribe(frames: Frames, lexicon: Lexicon) -> Transcript:
     symbols = frames.in_symbols(lexicon)
     aligned = align(decode(symbols, lexicon), symbols)
+    if lexicon.language in COMPOUNDING:
+        aligned = _with_compounds(aligned)
     text, (words, costs) = _spelt_out(aligned, frames, lexicon), aligned.words()
     chances = confidences(words, costs, lexicon)
     tokens = []
     for match, chance in zip(_TOKEN.finditer(aligned.text), chances, strict=True):
         first, last = int(aligned.starts[match.start()]), int(aligned.stops[match.end() - 1]) - 1
-        word = text[slice(*match.span())].replace(" ", "")
+        word = _as_one(text[slice(*match.span())].replace(" ", ""))
         tokens.append(Token(word, FRAME * (first + 0.5), FRAME * (last + 0.5), chance))
     by_frame = np.repeat(chances, list(map(len, costs))) if words else np.zeros(len(aligned.costs))
     return Transcript(tokens, _lattice(symbols, aligned.columns, by_frame))
@@ -64,6 +69,20 @@ def align(text: str, symbols: Frames) -> Alignment:
     own = 2 * np.arange(len(labels)) + 1
     costs = -np.log(symbols.probabilities[np.arange(len(columns)), columns])
     return Alignment(text, columns, states.searchsorted(own), states.searchsorted(own, "right"), costs)
+
+
+def _with_compounds(aligned: Alignment) -> Alignment:
+    """A compound that no list has is decoded as its parts, with a space that the ink does not show."""
+
+    def space(match: re.Match[str]) -> str:
+        return JOINT if aligned.costs[aligned.starts[match.start()]] > UNSEEN_SPACE else " "
+
+    return replace(aligned, text=re.sub(r"(?<=[^\W\d]{3}) (?=[^\W\d]{4})", space, aligned.text))
+
+
+def _as_one(word: str) -> str:
+    first, *rest = word.split(JOINT)
+    return first + "".join(part if first.isupper() else part.lower() for part in rest)
 
 
 def _spelt_out(aligned: Alignment, frames: Frames, lexicon: Lexicon) -> str:
@@ -83,7 +102,8 @@ def _spelt_out(aligned: Alignment, frames: Frames, lexicon: Lexicon) -> str:
         forms = [seen(n) for n in range(*match.span())]
         if match[0][0] not in lexicon.letters:
             return max(forms[0], key=forms[0].__getitem__) if match[0].isalpha() else match[0]
-        return spelt(match[0], forms, lexicon, starts_line=not fold(aligned.text[: match.start()]))
+        before = re.split("[.?!:] ", aligned.text[: match.start()])[-1]
+        return spelt(match[0], forms, lexicon, starts_sentence=not fold(before))
 
     return re.sub(rf"[{lexicon.letters}]+|\S", respelt, aligned.text)
 
