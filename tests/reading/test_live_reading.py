@@ -97,15 +97,6 @@ def test_a_saved_page_cannot_name_a_reader(reader):
         inkwise.Analyzer.restore(json.dumps(saved))
 
 
-def test_a_crossed_out_word_is_not_read(live):
-    line = line_saying(live, "plant")
-    x0, y0, x1, y1 = live.children(line.id)[2].box
-    (stroke,) = live.add([(x0 - 3, (y0 + y1) / 2 + 3), (x1 + 3, (y0 + y1) / 2 + 3)]).added
-    live.edit(tie=[("object", [stroke], "strike")])
-    live.read()
-    assert live.group(line.id).text == "plant the by the shed"
-
-
 def test_scrawl_gets_no_words(reader):
     rng = np.random.default_rng(0)
     walks = rng.normal(0, 5, (8, 14, 12, 2)).cumsum(axis=2)

@@ -63,7 +63,7 @@ def wheel(tmp_path_factory):
 @pytest.fixture(
     scope="module", params=[(p, origin) for p in PYTHONS for origin in ("wheel", "git")], ids="-".join
 )
-def stranger(request, tmp_path_factory):
+def stranger(request, tmp_path_factory, reader_file):
     """A folder of sample files, and the environment of a clean install."""
     python, origin = request.param
     home = tmp_path_factory.mktemp("stranger")
@@ -71,6 +71,7 @@ def stranger(request, tmp_path_factory):
         key: value for key, value in os.environ.items() if key not in ("PYTHONPATH", "VIRTUAL_ENV")
     }
     environment["PATH"] = f"{home / 'venv' / 'bin'}{os.pathsep}{environment['PATH']}"
+    environment["INKWISE_READER"] = str(reader_file)  # for pages that install the extra `read`
     requirement = request.getfixturevalue("wheel") if origin == "wheel" else f"git+{ROOT.as_uri()}"
     check(python, "-m", "venv", home / "venv")
     check("python", "-m", "pip", "install", requirement, env=environment)

@@ -27,7 +27,8 @@ LOOSE_GAP = 0.6  # drawings this near each other make one picture
 LEAST_DRAWING = (0.7, 1.8)  # its shorter and its longer side
 
 _BULLET = re.compile(r"[-\u2013\u2014•·∙◦○●▪*>→⇒↳]+|[.+=~o0°]$")
-_NUMBER = re.compile(r"\(?(\d{1,3})[.)]+$|([①-⑳])$")
+_NUMBER = re.compile(r"\(?(\d{1,3})[.)]+(?: |$)|([①-⑳]) ?")
+_ITEM = re.compile(r"([-*•·\u2013\u2014①-⑳]|\(?\d{1,3}[.)]+) [^\W\d]")
 _SIGNS = re.compile(r"[=<>≤≥∈]|\w\(")
 _LONG_WORD = re.compile(r"[^\W\d]{5}|[\u3040-\u9fff]{2}")
 
@@ -86,6 +87,9 @@ class Flow:
             for target in mark.targets
             for stroke in analysis.groups[target].strokes
         }
+        self._plain = {
+            stroke for own in analysis.page.corrections if own.role == "plain" for stroke in own.strokes
+        }
         self._indents: list[float] = []  # of the open items, outermost first
         heights = [word.box[3] - word.box[1] for word in analysis.words]
         self.line_height = median(heights or [0]) * 1.3 or 20.0
@@ -97,7 +101,7 @@ class Flow:
         for block in analysis.blocks:
             if lines := [line for line in self._inside(block) if line.strokes[0] not in figured]:
                 units.append((union_box(line.box for line in lines), self._prose(lines)))
-        shown = set()
+        shown: set[int] = set()
         for figure in analysis.figures:
             inside = [inset for inset in insets if _holds(figure.box, inset.box)]
             shown.update(map(id, inside))
@@ -122,7 +126,7 @@ class Flow:
         passage, opening, before = None, lines[0], lines[0]
         for line in lines:
             words = self._inside(line)
-            is_item = line.role == "item" or (line.role is None and _starts_with_bullet(words))
+            is_item = line.role == "item" or self._starts_with_bullet(line)
             words, number = _without_bullet(words) if is_item and line.text else (words, None)
             if not (row := self._row(line, words)):
                 continue
@@ -147,6 +151,11 @@ class Flow:
             before = line
         if passage:
             yield passage
+
+    def _starts_with_bullet(self, line: Found) -> bool:
+        """The text may show an item that the ink's layout did not."""
+        is_open = line.role is None and line.strokes[0] not in self._plain
+        return is_open and bool(_ITEM.match(line.text or ""))
 
     def _depth(self, left: float) -> int:
         slack = INDENT * self.line_height
@@ -239,21 +248,15 @@ def _is_sure(line: Found) -> bool:
     return bool(text) and (line.confidence or 0) >= (SURE_MATHEMATICS if is_mathematics else SURE_LINE)
 
 
-def _starts_with_bullet(words: list[Found]) -> bool:
-    first, second, *_ = [*(word.text or "" for word in words[:2]), "", ""]
-    return (
-        bool(first in ("-", "*", "•", "\u2013", "\u2014", "·") or _NUMBER.match(first))
-        and second[:1].isalpha()
-    )
-
-
 def _without_bullet(words: list[Found]) -> tuple[list[Found], int | None]:
     """An item's words, and its number if it has one."""
     first = words[0].text or ""
-    if len(words) > 1 and (number := _NUMBER.match(first)):
-        return words[1:], int(number[1] or unicodedata.numeric(number[2]))
-    rest = first[bullet.end() :].strip() if (bullet := _BULLET.match(first)) else first
-    return words[1:] if first and not rest else [replace(words[0], text=rest or None), *words[1:]], None
+    number = _NUMBER.match(first)
+    rest = first[bullet.end() :].strip() if (bullet := number or _BULLET.match(first)) else first
+    if number and not rest and len(words) == 1:
+        return words, None
+    words = words[1:] if first and not rest else [replace(words[0], text=rest or None), *words[1:]]
+    return words, int(number[1] or unicodedata.numeric(number[2])) if number else None
 
 
 def _holds(box: Box, other: Box) -> bool:

@@ -34,7 +34,7 @@ class Markdown:
 
 def to_markdown(analyses: Sequence[Analysis], folder: str | PurePath | None = None) -> Markdown:
     """The pages, which must have been read. Pictures go in `folder`, or without one into the text itself."""
-    pages, pictures = [], {}
+    pages, pictures = [], dict[str, bytes]()
     for number, analysis in enumerate(analyses, 1):
         writer = _PageWriter(analysis, number, folder)
         pages.append("".join(writer.pieces()).strip("\n"))

@@ -12,7 +12,8 @@ def export(analyses: Sequence[Analysis]) -> bytes:
 
 
 def _page(analysis: Analysis) -> str:
-    pieces, was_item = [], False
+    pieces: list[str] = []
+    was_item = False
     for part in Flow(analysis).parts():
         is_item = not isinstance(part, Table) and part.kind == "item"
         pieces += ["" if not pieces or (is_item and was_item) else "\n", _part(part), "\n"]

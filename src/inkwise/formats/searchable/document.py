@@ -72,7 +72,7 @@ class Document:
         )
         matrix = " ".join(f"{value:.4f}" for value in to_page[:2].T.ravel())
         own = page.raw_get("/Contents") if "/Contents" in page else ArrayObject()
-        streams = own.get_object() if isinstance(own.get_object(), list) else [own]
+        streams = several if isinstance(several := own.get_object(), list) else [own]
         page[NameObject("/Contents")] = _pdf(
             [self._stream(f"q {matrix} cm {name} Do Q\n".encode(), {}), *streams]
         )

@@ -4,6 +4,7 @@ import ctypes
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from typing import Any
 
 import numpy as np
 import pypdfium2
@@ -30,7 +31,7 @@ def add_words(pdf: bytes, analyses: Sequence[Analysis]) -> bytes:
     They are appended as an update, so the file's own bytes stay as they are.
     Ink that inkwise has given a word gets no other, and a word that the app put there is not repeated.
     """
-    additions = []
+    additions: list[tuple[int, list[Placed], Any]] = []
     with pdfium.opened(pdf) as opened:
         for analysis in analyses:
             if words := list(placed_words(analysis, Frame((1, 1)))):

@@ -100,7 +100,7 @@ def _levelled(samples: list[Points]) -> Points:
     points -= points.mean(axis=0)
     angle = _direction(points, np.array([stroke.mean(axis=0) for stroke in samples]))
     cos, sin = math.cos(angle), math.sin(angle)
-    return points @ np.array([[cos, -sin], [sin, cos]])
+    return np.asarray(points @ [[cos, -sin], [sin, cos]])
 
 
 def _normalised(x: Floats, y: Floats, joined: Flags) -> tuple[Floats, Floats]:

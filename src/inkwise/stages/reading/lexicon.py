@@ -82,7 +82,7 @@ class Lexicon:
         """Of all words, the unlisted ones that go on from the prefix with each letter, or end there."""
         share = self._unlisted(prefix[:-1])[self._index[prefix[-1]]] if prefix else UNLISTED_SHARE
         context = [self._index[""]] * SPELLING_ORDER + [self._index[c] for c in prefix[-SPELLING_ORDER:]]
-        return np.multiply(self._spelling_model[tuple(context[1 - SPELLING_ORDER :])], max(share, 1e-200))
+        return np.asarray(self._spelling_model[tuple(context[1 - SPELLING_ORDER :])] * max(share, 1e-200))
 
 
 @lru_cache(3)

@@ -50,7 +50,8 @@ def spot(phrase: str, lattices: Sequence[bytes]) -> NDArray[np.float64]:
     if not len(codes) or not lattices:
         return np.zeros(len(lattices))
     free = min(FREE + FREE_A_LETTER * max(len(codes) - SHORT, 0), MOST_FREE)
-    return 1 / (1 + np.exp(((least_costs(codes, lattices) - free) / SOFTNESS).clip(max=50)))
+    excess = (least_costs(codes, lattices) - free) / SOFTNESS
+    return np.asarray(1 / (1 + np.exp(excess.clip(max=50))))
 
 
 def least_costs(codes: NDArray[np.uint16], lattices: Sequence[bytes]) -> NDArray[np.float64]:
@@ -82,4 +83,4 @@ def _codes(letters: str) -> NDArray[np.uint16]:
 
 
 def _steps(costs: NDArray[np.float64]) -> NDArray[np.uint8]:
-    return (costs.clip(0, UNSEEN) / UNIT).round().astype(np.uint8)
+    return np.asarray((costs.clip(0, UNSEEN) / UNIT).round(), np.uint8)
