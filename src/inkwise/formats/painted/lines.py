@@ -130,7 +130,8 @@ class Lines:
 
 def runs(firsts: Indices, counts: Indices) -> Indices:
     """The ranges that start at `firsts`, laid end to end."""
-    return np.arange(counts.sum()) + np.repeat(firsts - (counts.cumsum() - counts), counts)
+    indices: Indices = np.arange(counts.sum()) + np.repeat(firsts - (counts.cumsum() - counts), counts)
+    return indices
 
 
 def colour_number(colour: str | None) -> int:

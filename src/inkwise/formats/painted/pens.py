@@ -45,7 +45,8 @@ def highlighter(traces: Traces, ground: Ground, is_ink: Mask | bool = True) -> M
         (_lightness(lines.colour) > 170) & (lines.colour != NO_COLOUR) & (_lightness(ground.colour) > 170)
     )
     is_marker = is_light & (lines.width > max(4 * pen, ground.side / 100))
-    return (is_clear & (is_wide | traces.is_solid)) | is_marker
+    is_highlighter: Mask = (is_clear & (is_wide | traces.is_solid)) | is_marker
+    return is_highlighter
 
 
 def grain(traces: Traces) -> Mask:
@@ -108,4 +109,5 @@ def _backwards(traces: Traces, is_pen: Mask) -> Mask:
     votes = is_against[is_pen & is_folded & (np.abs(travel) > 3 * lines.width)]
     if len(votes) < 20 or votes.mean() < 0.35:
         return np.zeros(len(lines), bool)
-    return is_folded & (is_against | (votes.mean() > 0.65))
+    is_backwards: Mask = is_folded & (is_against | (votes.mean() > 0.65))
+    return is_backwards

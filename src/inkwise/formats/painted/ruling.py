@@ -12,7 +12,8 @@ _PALE = 0.45  # contrast with the sheet
 
 def rectangles(lines: Lines) -> Mask:
     """Which lines are filled upright rectangles, perhaps with rounded corners."""
-    return lines.is_filled & (np.abs(lines.areas) >= 0.98 * lines.sizes.prod(axis=1))
+    is_rectangle: Mask = lines.is_filled & (np.abs(lines.areas) >= 0.98 * lines.sizes.prod(axis=1))
+    return is_rectangle
 
 
 def paper(lines: Lines, size: tuple[float, float] | None) -> tuple[Mask, int]:

@@ -160,7 +160,8 @@ def _abutting(lines: Lines) -> Mask:
     if not is_next.any():
         return is_next
     is_shared = as_path(lines.points) == np.roll(lines.ends[:, 0], -1).repeat(lines.counts)
-    return is_next & np.roll(lines.total(is_shared) > 0, 1)
+    is_abutting: Mask = is_next & np.roll(lines.total(is_shared) > 0, 1)
+    return is_abutting
 
 
 def _links(pieces: Lines, is_merged: Mask, is_abutting: Mask) -> tuple[Mask, Mask]:

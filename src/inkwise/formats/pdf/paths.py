@@ -105,7 +105,7 @@ def drawn(contents: Contents) -> Drawn | None:
 def _apply(matrices: Floats, points: Points, counts: Indices) -> Points:
     """Each matrix moves its count of the points."""
     across, down, shift = ((matrices[:, 0, k] + 1j * matrices[:, 1, k]).repeat(counts) for k in range(3))
-    moved: NDArray[np.complex128] = across * points[:, 0] + down * points[:, 1] + shift
+    moved = np.asarray(across * points[:, 0] + down * points[:, 1] + shift, np.complex128)
     return moved.view(np.float64).reshape(-1, 2)
 
 

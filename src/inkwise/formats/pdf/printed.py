@@ -76,7 +76,7 @@ class _Looks(NamedTuple):
     @classmethod
     def of(cls, traces: Traces, drawn: Drawn, page_side: float) -> "_Looks":
         lines, is_line = traces.lines, ~traces.is_solid & ~traces.is_merged
-        segments = np.bincount(traces.trace_of, drawn.segments)
+        segments = np.bincount(traces.trace_of, drawn.segments).astype(np.float64)
         size, chord = lines.sizes.max(axis=1) / page_side, np.abs(lines.ends[:, 1] - lines.ends[:, 0])
         straight = np.where(lines.is_filled, 1.02, 1.0005) * chord
         is_plain = is_line & (lines.lengths < np.maximum(straight, 1.5 * lines.width))
