@@ -38,6 +38,10 @@ def apply(matrix: Matrix, points: ArrayLike) -> Points:
     return np.asarray(points, dtype=np.float64) @ matrix[:2, :2].T + matrix[:2, 2]
 
 
+def inverse(matrix: Matrix) -> Matrix:
+    return np.linalg.inv(matrix).astype(np.float64)
+
+
 def zoom(matrix: Matrix) -> float:
     """How much a transform widens a pen."""
     return float(abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0]) ** 0.5)

@@ -4,6 +4,7 @@ import base64
 import math
 import zlib
 from collections.abc import Mapping, Sequence
+from itertools import count
 from urllib.parse import quote
 
 import numpy as np
@@ -24,7 +25,7 @@ def write(diagrams: Sequence[Diagram]) -> str:
     root = markup.parse(b'<mxfile host="inkwise">\n</mxfile>')
     for number, diagram in enumerate(diagrams, 1):
         page = markup.add(root, "diagram", id=f"d{number}", name=f"Diagram {number}")
-        colours = [each.colour for each in (*diagram.nodes, *diagram.edges) if each.colour]
+        colours = [node.colour for node in diagram.nodes if node.colour]
         model = markup.add(page, "mxGraphModel", background=diagram.page.paper or background_for(colours))
         _Sheet(markup.add(model, "root", "\n"), diagram).fill()
     return markup.serialise(root).decode()
@@ -35,6 +36,7 @@ class _Sheet:
         self.root, self.diagram, self.scale = root, diagram, diagram.scale
         self.origin = complex(*diagram.box[:2]) - complex(MARGIN, MARGIN) / self.scale
         self.ids: dict[Node, str] = {}
+        self.numbers, self.parents = count(2), {node.parent for node in diagram.nodes}
 
     def fill(self) -> None:
         markup.add(self.root, "mxCell", id="0")
@@ -47,7 +49,7 @@ class _Sheet:
     def _cell(self, style: str, label: Label | None, **attributes: str) -> Element:
         # Without html=1 in its style, a label is plain text.
         value = markup.clean(label.text) if label and not label.ink else ""
-        fields = {"id": str(len(self.root)), "value": value, "style": style, "parent": "1"}
+        fields = {"id": str(next(self.numbers)), "value": value, "style": style, "parent": "1"}
         return markup.add(self.root, "mxCell", **fields | attributes)
 
     def _vertex(
@@ -71,7 +73,7 @@ class _Sheet:
         size, colour = complex(frame.width, frame.height), node.colour or "default"
         style = f"{self._form(node.name, frame)};whiteSpace=wrap;fillColor=none;fontSize=14;"
         style += f"strokeColor={colour};fontColor={colour};rotation={math.degrees(frame.angle):.1f};"
-        style += "verticalAlign=top;" * any(other.parent is node for other in self.diagram.nodes)
+        style += "verticalAlign=top;" * (node in self.parents)
         name = self._vertex(style, label, frame.centre - size / 2 - self.origin, size)
         if label and label.ink:
             self._ink(label.ink, frame.centre - size / 2, name)

@@ -54,4 +54,6 @@ def frame_of(name: str, geometry: Mapping[str, Any]) -> Frame:
     width, height = (max(float(np.ptp(axis)), 1e-9) for axis in (upright.real, upright.imag))
     centre = (corner + complex(width, height) / 2) * cmath.exp(1j * angle)
     outline = (upright - corner).real / width + 1j * (upright - corner).imag / height
-    return Frame(centre, width, height, angle, outline, geometry.get("radius", 0.0))
+    return Frame(
+        centre, width, height, angle, np.asarray(outline, np.complex128), geometry.get("radius", 0.0)
+    )

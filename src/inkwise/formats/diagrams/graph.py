@@ -205,7 +205,7 @@ class _Builder:
         lines = [line for block in blocks for line in self.lines[block] or [self.groups[block]]]
         if not lines and not typed:
             return None
-        box = union_box(each.box for each in (*lines, *typed))
+        box = union_box([*(line.box for line in lines), *(text.box for text in typed)])
         texts = [text.text for text in typed]
         if all(line.text for line in lines):
             return Label("\n".join([*texts, *(line.text or "" for line in lines)]), box)

@@ -77,7 +77,7 @@ class Layout:
         """The wire's path, with each end that nearly touches a shape or a wire brought exactly to it."""
         path = wire.path.copy()
         for end, landing in enumerate(self.landings[wire]):
-            line = landing.path if isinstance(landing, Wire) else landing and landing.outline
+            line = landing.path if isinstance(landing, Wire) else landing.outline if landing else None
             if landing and line is not None and "centre" not in wire.geometry:
                 path[-end] = _docked(wire.tips[end], wire.heading(end), line, 0.05 * diagonal(landing.box))
         return path

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from inkwise.formats.diagrams.frames import frame_of
 from inkwise.formats.diagrams.graph import Diagram, Edge, Label, Node
 
+_BOX = ("[", "]")
 _BRACKETS = {
     "rounded rectangle": ("(", ")"),
     "ellipse": ("([", "])"),
@@ -57,7 +58,7 @@ def _direction(links: Sequence[Edge]) -> str:
 
 
 def _shape(node: Node) -> str:
-    opening, closing = _BRACKETS.get(node.name or "", "[]") if node.geometry else "[]"
+    opening, closing = _BRACKETS.get(node.name or "", _BOX) if node.geometry else _BOX
     if node.name and node.geometry:
         frame = frame_of(node.name, node.geometry)
         if node.name == "ellipse" and frame.width < 1.3 * frame.height:

@@ -33,7 +33,7 @@ def tidy(source: Source, job: Job) -> bytes:
 
 def _spelt(line: Points, rough: Points, context: Context) -> str:
     """Every other channel, such as pressure, keeps one of the rough trace's values throughout."""
-    points = line if context.matrix is None else plane.apply(np.linalg.inv(context.matrix), line)
+    points = line if context.matrix is None else plane.apply(plane.inverse(context.matrix), line)
     rows = np.tile(np.sort(np.nan_to_num(rough), axis=0)[len(rough) // 2], (len(points), 1))
     for axis, values in zip("XY", points.T, strict=True):
         column = context.channels[axis].column

@@ -58,7 +58,7 @@ def _may_go(
 
 
 def _redraw(mark: Mark, form: Form) -> None:
-    element, to_local = mark.element, np.linalg.inv(mark.matrix)
+    element, to_local = mark.element, plane.inverse(mark.matrix)
     element.tag = str(element.tag).removesuffix(mark.tag) + "path"
     for name in _OF_THE_INK:
         element.attrib.pop(name, "")

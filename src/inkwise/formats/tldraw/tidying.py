@@ -60,7 +60,7 @@ class _Tidier:
         self._texts: dict[object, str] = {}
         for text in (shape for shape in walked if shape.get("type") == "text"):
             with suppress(InkError), place("a damaged shape, which shows nowhere"):
-                self._texts |= dict.fromkeys(document.insets_of(store, text), text["id"])
+                self._texts.update((inset, text["id"]) for inset in document.insets_of(store, text))
         ends = (shape.get("props", {}).get(end) for shape in walked for end in ("start", "end"))
         self._bound = {record.get("toId") for record in store.records.values()}
         self._bound.update(end.get("boundShapeId") for end in ends if isinstance(end, dict))
@@ -136,7 +136,7 @@ class _Tidier:
         """Where in the holder's box the path aims, as shares of that."""
         if holder["type"] == "text":  # whose size only the app knows
             return 0.5 + 0.5j
-        to_local = np.linalg.inv(self._store.placements[holder["parentId"]] @ shapes.placement(holder))
+        to_local = plane.inverse(self._store.placements[holder["parentId"]] @ shapes.placement(holder))
         before, tip = as_path(plane.apply(to_local, as_rows(path[-2:])))
         x0, y0, x1, y1 = plane.box_of(shapes.outline(holder))
         aim = tip + depth * min(x1 - x0, y1 - y0) * unit(tip - before)
@@ -151,7 +151,7 @@ class _Tidier:
 
     def _placed(self, blank: Record, type: str, props: Record, origin: complex, angle: float) -> Record:
         """`origin` and `angle` are on the page, and a record has them within its parent."""
-        to_parent = np.linalg.inv(self._store.placements[blank["parentId"]])
+        to_parent = plane.inverse(self._store.placements[blank["parentId"]])
         x, y = plane.apply(to_parent, (origin.real, origin.imag)).round(2).tolist()
         rotation = round(angle + cmath.phase(complex(*to_parent[:2, 0])), 9) % cmath.tau
         return blank | {"type": type, "x": x, "y": y, "rotation": rotation, "props": props}

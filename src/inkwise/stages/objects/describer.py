@@ -111,7 +111,9 @@ class Describer:
             or _as_shape(own.drawing, setting, looks_like)
             or _as_connector(own.drawing, setting, looks_like)
         )
-        alternatives = self._namer.best(chances * setting.thing, form and (form.name, form.confidence))
+        alternatives = self._namer.best(
+            chances * setting.thing, (form.name, form.confidence) if form else None
+        )
         is_sure = bool(alternatives) and alternatives[0][1] >= SURE
         if given:
             alternatives, is_sure = _led_by(given, alternatives), True
@@ -173,7 +175,7 @@ def _as_named(drawing: Drawing, given: str | None) -> _Form | None:
         return None
     # To call a connector a line takes its head away, and leaves its bends.
     fit = fit_named(drawing.paths, "polyline" if name == "line" and drawing.winding > 1.25 else name)
-    return fit and _Form("shape" if name in CLOSED_NAMES else "connector", name, 1.0, fit.geometry)
+    return _Form("shape" if name in CLOSED_NAMES else "connector", name, 1.0, fit.geometry) if fit else None
 
 
 def _as_mark(drawing: Drawing, setting: _Setting) -> _Form | None:

@@ -101,7 +101,7 @@ class _Surroundings:
             gap, nearest = min((self._gap(block, connector), link_to(connector)) for connector in connectors)
             if gap < 2 * self._stop(block).letter:
                 return nearest
-        return shape and link_to(shape)
+        return link_to(shape) if shape else None
 
     def _linked(self, connector: Found, routes: dict[Wire, list[Route]]) -> Found:
         wires = self._wires_of(connector)

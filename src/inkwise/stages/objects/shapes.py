@@ -48,7 +48,7 @@ def fit_shape(strokes: Iterable[StrokeLike], name: str | None = None) -> Shape |
         raise InkError(f"{name!r} is no shape; the shapes are {', '.join((*CLOSED_NAMES, *OPEN_NAMES))}")
     paths = as_paths([as_stroke(stroke, number).points for number, stroke in enumerate(strokes)])
     fit = fit_named(paths, name) if name else fit_alone(paths)
-    return fit and Shape(fit.name, fit.geometry, confidence_in(fit))
+    return Shape(fit.name, fit.geometry, confidence_in(fit)) if fit else None
 
 
 def as_paths(lines: Sequence[Points]) -> list[Path]:

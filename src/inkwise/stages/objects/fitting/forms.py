@@ -54,9 +54,8 @@ def regular(corners: Path) -> Path:
     count = len(corners)
     around = np.exp(2j * math.pi * np.arange(count) / count)
     centre, forward, backward = corners.mean(), corners @ around.conj() / count, corners @ around / count
-    if abs(backward) < REGULAR * abs(forward):
-        backward = 0
-    offsets = forward * around + backward * around.conj()
+    is_stretched = abs(backward) >= REGULAR * abs(forward)
+    offsets = forward * around + is_stretched * backward * around.conj()
     tilt = min((off_axis(offset) for offset in offsets.tolist()), key=abs)
     return np.asarray(centre + offsets * cmath.exp(-1j * tilt * (abs(tilt) < UPRIGHT)))
 

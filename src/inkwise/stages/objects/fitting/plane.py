@@ -46,7 +46,7 @@ def sample(strokes: Sequence[Path], count: int) -> Samples:
     starts = np.concatenate([piece[:-1] for piece in pieces])
     stops = np.concatenate([piece[1:] for piece in pieces])
     stroke = np.arange(len(pieces)).repeat([len(piece) - 1 for piece in pieces])
-    return Samples((starts + stops) / 2, unit(stops - starts), stroke, spacing)
+    return Samples(np.asarray((starts + stops) / 2, np.complex128), unit(stops - starts), stroke, spacing)
 
 
 def length(path: Path) -> float:
