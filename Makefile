@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint
+.PHONY: demo test test-firefox lint
 .DELETE_ON_ERROR:
 
 demo: .venv/installed
@@ -12,6 +12,12 @@ demo: .venv/installed
 
 test: .venv/installed-test
 	$(BIN)/python -m pytest
+
+# Later releases of Playwright send a command that Debian's Firefox 153 does not know.
+test-firefox: .venv/installed-test
+	$(PIP) --upgrade --target build/playwright "playwright==1.60.*"
+	PYTHONPATH=build/playwright INKWISE_TEST_BROWSER=firefox $(BIN)/python -m pytest \
+		tests/web/canvas/test_drawing.py tests/web/canvas/test_storage.py
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check

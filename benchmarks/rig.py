@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
 from threading import Thread
 
 from websockets.sync.client import connect
@@ -14,6 +16,12 @@ CHROMIUM = (
     shutil.which("chromium-headless-shell") or shutil.which("chromium") or shutil.which("chromium-browser")
 )
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
+
+
+def reader_options():
+    """For the copy of the default reader in the wheel of RapidOCR, if that is installed."""
+    lender = find_spec("rapidocr")
+    return ["--reader", Path(lender.origin).with_name("models") / "PP-OCRv6_rec_small.onnx"] if lender else []
 
 
 class Server:

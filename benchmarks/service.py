@@ -1,6 +1,7 @@
 """`inkwise draw`: HTTP, the WebSocket, many clients, and pen-up to recoloured ink in Chromium."""
 
 import json
+import random
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,12 +11,14 @@ import httpx
 import numpy as np
 
 from benchmarks.harness import Bench, percentile, timed
-from benchmarks.rig import CHROMIUM, Canvas, Server, chromium
+from benchmarks.rig import CHROMIUM, Canvas, Server, chromium, reader_options
 from inkwise.formats.pages import page_to_dict
 from inkwise.ink import Page
 
 ALL_CORES = True
 CLIENTS, PAUSE = 20, 0.5  # seconds between one client's strokes
+WORD_STROKES = 4  # after which the pen rests for long enough that reading has begun
+REST_MS, STROKE_MS = (550, 1000), 150
 
 Ink = dict[str, Any]
 
@@ -33,7 +36,10 @@ def run(bench: Bench) -> None:
     size, drawn, each = (200, 10, 3) if bench.quick else (2000, 100, 20)
     strokes = page_to_dict(Page(bench.canvas(5 * size)))["strokes"]
     page, more = strokes[:size], strokes[size : size + drawn]
-    with Server() as server, httpx.Client(base_url=server.url, timeout=None, trust_env=False) as http:
+    with (
+        Server(*reader_options()) as server,
+        httpx.Client(base_url=server.url, timeout=None, trust_env=False) as http,
+    ):
 
         def post(body: bytes) -> None:
             http.post("/analyze", content=body).raise_for_status()
@@ -99,14 +105,16 @@ def _crowd(bench: Bench, server: Server, strokes: list[Ink], each: int) -> None:
 
 
 def _pen_up(bench: Bench, server: Server, page: list[Ink], more: list[Ink]) -> None:
+    """Writes on a page that has just been opened, so that every rest finds lines to read."""
     path = bench.scratch / "page.jsonl"
     path.write_text(json.dumps({"strokes": page}))
-    times = []
+    times, rests = [], random.Random(0)
     with chromium() as browser:
         canvas = Canvas(browser.new_page(viewport={"width": 1280, "height": 800}), server.url)
+        canvas.evaluate("prefer({scratchOut: false})")  # every stroke is to stay
         canvas.open(path)
         canvas.evaluate(STOPWATCH)
-        for ink in more:
+        for number, ink in enumerate(more):
             points = np.column_stack([ink["x"], ink["y"]])[:: 1 + len(ink["x"]) // 6].tolist()
             x, y = canvas.to_window(points)[0]
             if not times or not (200 < x < 1000 and 200 < y < 600):
@@ -115,7 +123,23 @@ def _pen_up(bench: Bench, server: Server, page: list[Ink], more: list[Ink]) -> N
                 )
                 canvas.page.wait_for_timeout(300)
             trail = canvas.to_window(points)
+            if number % WORD_STROKES == 0:
+                canvas.page.wait_for_timeout(rests.uniform(*REST_MS))
             if np.ptp(trail, axis=0).max() > 8:  # less could be a tap
-                canvas.drag(trail)
-                times.append(canvas.page.evaluate("lap"))
+                times.append(_stroke(canvas, trail))
+        read = canvas.evaluate("mirror.ofType('line').filter((line) => 'confidence' in line).length")
     _report(bench, f"pen-up to recoloured ink on {len(page):,} strokes", times, "≤ 50")
+    bench.report("  lines read meanwhile", read, "lines")
+
+
+def _stroke(canvas: Canvas, trail: list[tuple[float, float]]) -> float:
+    """Draws as a quick hand would, and gives the milliseconds from pen-up to the new colours."""
+    mouse = canvas.page.mouse
+    mouse.move(*trail[0])
+    end = time.monotonic() + STROKE_MS / 1000
+    mouse.down()
+    for point in trail[1:]:
+        mouse.move(*point)
+    time.sleep(max(0, end - time.monotonic()))
+    mouse.up()
+    return canvas.page.evaluate("lap")

@@ -34,7 +34,8 @@ def page(browser, window):
     context.on("weberror", lambda error: faults.append(error.error))
     yield context.new_page()
     context.close()
-    assert not faults
+    # Firefox counts it as an error that a service which has been stopped cannot be reached.
+    assert not [fault for fault in faults if "establish a connection" not in fault.message]
 
 
 @pytest.fixture

@@ -189,6 +189,40 @@ def test_a_held_pen_snaps_unless_that_is_switched_off(canvas):
     assert [len(ink["x"]) for ink in strokes(canvas)] == [len(RING), len(BOX)]
 
 
+def zigzag(left, top, right, bottom):
+    return [(left + step * (right - left) / 14, bottom if step % 2 else top) for step in range(15)]
+
+
+def test_scratching_out_erases_unless_that_is_switched_off(canvas):
+    put(canvas, RING, *from_example((120, 460), 34, "line"))
+    before = look(canvas)
+    word = max(groups(canvas, "word"), key=lambda group: len(group["strokes"]))
+    (left, top), (right, bottom) = canvas.to_window([word["box"][:2], word["box"][2:]])
+    over_word = zigzag(left - 3, top + 4, right + 3, bottom)
+    canvas.draw(over_word)
+    assert {key for key, _ in before[0]} - {key for key, _ in look(canvas)[0]} == set(word["strokes"])
+    canvas.draw(zigzag(450, 190, 590, 330))
+    assert names(canvas) == []
+    canvas.press("Control+z", "Control+z")
+    assert look(canvas) == before
+
+    canvas.draw(over_word)
+    canvas.click("Keep as ink")
+    assert len(strokes(canvas)) == len(before[0]) + 1
+    canvas.click("Undo", "Settings")
+    canvas.page.get_by_label("Scratch out").uncheck()
+    canvas.press("Escape")
+    canvas.draw(over_word)
+    assert len(strokes(canvas)) == len(before[0]) + 1
+
+
+def test_shading_and_circling_erase_nothing(canvas):
+    put(canvas, BOX, *from_example((480, 245), 28, "word"))
+    count = len(strokes(canvas))
+    canvas.draw(zigzag(104, 197, 276, 323), RING[::2] * 4)
+    assert len(strokes(canvas)) == count + 2
+
+
 def test_a_word_is_not_made_a_drawing_unasked(canvas):
     put(canvas, RING, *from_example((120, 460), 34, "line"))
     word = groups(canvas, "word")[0]

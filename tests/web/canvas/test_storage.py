@@ -37,7 +37,7 @@ STORE = """({name, version, stores}) => new Promise((resolve) => {
 
 
 def with_stored(page, server, name):
-    page.goto(f"{server.url}/static/icons.svg")
+    page.goto(f"{server.url}/static/logo.svg")
     page.evaluate(STORE, json.loads((Path(__file__).parents[2] / "stored" / name).read_text())[0])
     return Canvas(page, server.url)
 
@@ -88,6 +88,22 @@ def test_a_drawing_kept_by_format_version_1_opens_whole(page, server):
         assert "crate" in names(canvas)
         assert canvas.evaluate("mirror.kinds.get(sheet.all[1].key)") == "text"
         reload(canvas)
+
+
+def test_an_edited_file_kept_by_format_version_1_opens_whole(page, server, tmp_path):
+    canvas = with_stored(page, server, "canvas-version-1-file.json")
+    assert names(canvas) == ["rectangle"]
+    canvas.open(notes_file(tmp_path / "notes.jsonl", [BOX]))
+    canvas.click("Open my edits")
+    until(canvas, "notebook.sheets.length === 3")
+    ticks = [100 + 30 * step for step in range(12) if step != 3]
+    starts = canvas.evaluate("notebook.sheets.map(({all}) => all.map(({ink}) => ink.x[0]))")
+    assert starts == [[100, *ticks, 580, 447.08], [], [100, 580]]
+    assert canvas.evaluate("request({type: 'snapshot'})")["added"] == canvas.evaluate(
+        "[...sheet.strokes.keys()]"
+    )
+    canvas.press("ArrowRight", "ArrowRight")
+    assert names(canvas) == ["cart"]
 
 
 def test_undo_leaves_another_tabs_edits_alone(canvas):

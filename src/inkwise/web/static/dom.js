@@ -18,7 +18,7 @@ export function svg(tag, attributes, ...children) {
   return made;
 }
 
-export const icon = (name) => svg("svg", {}, svg("use", { href: `static/icons.svg#${name}` }));
+export const icon = (name) => svg("svg", {}, svg("use", { href: `#i-${name}` }));
 
 /** Even the same text again would cost a frame. */
 export function write(selector, text) {

@@ -41,13 +41,13 @@ export function distance(ink, [px, py], reach) {
   }, Infinity);
 }
 
-/** Whether most of the ink's points lie inside the loop. */
-export function encloses(loop, ink) {
+/** The share of the ink's points that lie inside the loop. */
+export function shareInside(loop, ink) {
   const { x, y } = loop;
   const inside = (px, py) =>
     x.reduce((odd, _, i) => {
       const [x0, y0] = [x.at(i - 1), y.at(i - 1)];
       return odd !== (y[i] > py !== y0 > py && px < x[i] + ((x0 - x[i]) * (py - y[i])) / (y0 - y[i]));
     }, false);
-  return meets(boxOf(loop), boxOf(ink)) && ink.x.filter((px, i) => inside(px, ink.y[i])).length > ink.x.length / 2;
+  return meets(boxOf(loop), boxOf(ink)) ? ink.x.filter((px, i) => inside(px, ink.y[i])).length / ink.x.length : 0;
 }

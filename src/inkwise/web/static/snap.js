@@ -65,7 +65,6 @@ export class Hold {
     this.cancel();
     const geometry = await fitted;
     if (geometry && sheet.strokes.get(key) === stroke) sheet.edit(patchFor([stroke], geometry));
-    return Boolean(geometry);
   }
 
   async #fit() {

@@ -1,7 +1,7 @@
 // What each tool does with one press. A gesture starts at a sample {at (screen), point (page), pressure, time},
 // and is {move(sample), end(isTap), cancel()}.
 import { camera } from "./camera.js";
-import { boxAround, encloses, grow, holds, inkOf, moved } from "./geometry.js";
+import { boxAround, grow, holds, inkOf, moved, shareInside } from "./geometry.js";
 import { mirror } from "./mirror.js";
 import { frame, paint, trace } from "./paint.js";
 import { ACCENT } from "./pane.js";
@@ -43,14 +43,15 @@ function write(pane, first) {
     ink.pressure?.push(Math.round(1000 * pressure) / 1000);
     if (!hold.isPreviewed) showGrowing(ink);
   };
-  const end = async (isTap) => {
+  const end = (isTap) => {
     if (isTap) hold.cancel();
     if (isTap && tapSelects) return tapAt(pane, first);
     if (selection.keys.size) selection.set([]);
     lastInked = performance.now();
-    const key = newKey();
-    sheet.edit({ put: [{ key, ink }] });
-    if (!(await hold.end(key))) scratchOut(key);
+    const stroke = { key: newKey(), ink };
+    if (scratchOut(stroke, pane.strokes)) return hold.cancel();
+    sheet.edit({ put: [stroke] });
+    hold.end(stroke.key);
   };
   move(first);
   return { move, end, cancel: () => hold.cancel() };
@@ -105,7 +106,7 @@ function lasso(pane, first) {
   const end = (isTap) => {
     if (isTap) return tapAt(pane, first);
     const loop = inkOf(points);
-    const keys = pane.strokes.filter(({ ink }) => encloses(loop, ink)).map(({ key }) => key);
+    const keys = pane.strokes.filter(({ ink }) => shareInside(loop, ink) > 0.5).map(({ key }) => key);
     if (selection.picking) selection.pick(keys);
     else selection.set(first.adding ? [...selection.keys, ...keys] : keys);
   };
