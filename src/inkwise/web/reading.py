@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from inkwise.analysis import Change
-from inkwise.analyzer import Analyzer
+from inkwise.analyzer import Analyzer, analyze
 from inkwise.errors import InkError, NoReader
+from inkwise.example import example_page
 from inkwise.settings import Settings
 from inkwise.stages.reading.models import fetch
 from inkwise.stages.reading.reader import Reader, load_reader
@@ -71,4 +72,7 @@ def warm_up_with_reader(settings: Settings) -> None:
     warm_up(settings)
     with suppress(NoReader):
         if fetch(settings.get("reader"), may_download=False).is_file():  # PyTorch's threads bear no fork
-            load_reader(settings.get("reader"), settings.get("language"))
+            example = example_page()
+            line = next(group["strokes"] for group in example.groups if group["type"] == "line")
+            reading: Settings = {**settings, "read": True}
+            analyze([example.strokes[index] for index in line], **reading)

@@ -52,6 +52,10 @@ def from_example(corner, height, type, **fields):
     return [((path - points.min(axis=0)) * scale + corner).tolist() for path in paths]
 
 
+def zigzag(left, top, right, bottom):
+    return [(left + step * (right - left) / 14, bottom if step % 2 else top) for step in range(15)]
+
+
 def sparse(strokes):
     """With few enough points to draw them with the pointer."""
     return [[*points[: -1 : 1 + len(points) // 12], points[-1]] for points in strokes]

@@ -26,6 +26,7 @@ from tests.web.canvas.handling import (
     tap,
     until,
     written,
+    zigzag,
 )
 
 
@@ -187,10 +188,6 @@ def test_a_held_pen_snaps_unless_that_is_switched_off(canvas):
     assert [(ink.get("shape"), len(ink["x"])) for ink in strokes(canvas)] == [(None, len(RING)), (True, 5)]
     canvas.press("Control+z")
     assert [len(ink["x"]) for ink in strokes(canvas)] == [len(RING), len(BOX)]
-
-
-def zigzag(left, top, right, bottom):
-    return [(left + step * (right - left) / 14, bottom if step % 2 else top) for step in range(15)]
 
 
 def test_scratching_out_erases_unless_that_is_switched_off(canvas):

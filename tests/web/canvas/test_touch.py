@@ -13,6 +13,8 @@ from tests.web.canvas.handling import (
     put,
     reload,
     strokes,
+    until,
+    zigzag,
 )
 
 SQUARE = [(90, 300), (190, 300), (190, 400), (90, 400), (90, 300)]
@@ -53,9 +55,11 @@ class Hand:
     def finger(self, points, **how):
         self.touch(*[[point] for point in points], **how)
 
-    def pen(self, points):
+    def pen(self, points, hold=False):
         steps = [("Pressed", points[0], 0.2), *(("Moved", point, 0.5) for point in points[1:])]
         for kind, (x, y), force in [*steps, ("Released", points[-1], 0)]:
+            if hold and kind == "Released":
+                self.canvas.page.evaluate("new Promise((resolve) => setTimeout(resolve, 700))")
             state = {"button": "left", "buttons": int(force > 0), "force": force, "clickCount": 1}
             self.send("Mouse", type=f"mouse{kind}", x=x, y=y, pointerType="pen", **state)
         self.canvas.settle()
@@ -154,6 +158,14 @@ def test_a_finger_lassoes_after_a_pen_was_used(canvas, hand):
     hand.press("[data-value=select]")
     hand.finger([(50, 260), (230, 260), (230, 440), (50, 440)])
     assert canvas.evaluate("selection.keys.size") == 1
+
+
+def test_a_pen_snaps_by_holding_and_erases_by_scratching(canvas, hand):
+    canvas.evaluate("prefer({holdToSnap: true})")
+    hand.pen(SQUARE, hold=True)
+    until(canvas, "sheet.all[0].ink.shape")
+    hand.pen(zigzag(80, 290, 200, 410))
+    assert strokes(canvas) == []
 
 
 @pytest.mark.parametrize("tool", ["finger", "pen"])

@@ -27,6 +27,11 @@ function clear() {
   toast("The page is cleared.", { actions: { Undo: () => sheet.undo() }, ofPage: true });
 }
 
+function explainReader() {
+  const message = `Handwriting is not read: ${reading.problem}`;
+  toast(message, { stays: true, actions: { Copy: () => copy(reading.problem), Close: () => {} } });
+}
+
 function toggleOverlay(name) {
   const { overlays } = preferences;
   prefer({ overlays: overlays.includes(name) ? overlays.filter((other) => other !== name) : [...overlays, name] });
@@ -44,7 +49,7 @@ const duringReplay = {
     can: () => hasInk() || isReplaying(),
     on: isReplaying,
   },
-  explainReader: { run: () => toast(reading.problem, { stays: true, actions: { Close: () => {} } }) },
+  explainReader: { run: explainReader },
   help: { run: () => $("#help").showModal() },
 };
 const commands = {

@@ -67,7 +67,7 @@ function update() {
   const left = notebook.sheets.filter(({ contents, strokes }) => !contents && strokes.size).length;
   const progress = left && !problem ? `${count(left, "page")} still to read…` : "";
   write("#find output", [query && count(results.length, "result"), progress].filter(Boolean).join(" · "));
-  write("#find p", problem || (reading.problem && `Handwriting is not searched: ${reading.problem}`));
+  write("#find p", problem || (reading.problem && "Handwriting is not searched without a reader."));
   $("#results").replaceChildren(...results.slice(0, MOST_ROWS).map(rowFor));
 }
 

@@ -4,7 +4,6 @@ import { dodge } from "./dodge.js";
 import { $, $$, count, element, percent, svg, write } from "./dom.js";
 import { link, request } from "./link.js";
 import { analysed, mirror } from "./mirror.js";
-import { reading, readingChanged } from "./rest.js";
 import { selected, selection } from "./selection.js";
 import { sheet } from "./sheet.js";
 
@@ -93,7 +92,6 @@ function describeLine(line) {
   $("#wording").hidden = !line;
   fill("#text", line?.text);
   fill("#role", line?.role ?? "plain");
-  write("#wording p", line?.text ? "" : reading.problem);
   $("#cell").hidden = !line || mirror.holding(line.strokes[0], "figure")?.name !== "table";
   $$("#cell input").forEach(({ id }, axis) => fill(`#${id}`, line?.cell && line.cell[axis] + 1));
 }
@@ -162,5 +160,5 @@ for (const field of $$("#inspector :is(input, select)")) {
 $("#name").addEventListener("focus", () => suggestNames().catch(() => {}), { once: true });
 // What was typed must land before a press elsewhere changes the selection.
 $("#stage").addEventListener("pointerdown", () => $("input:focus")?.blur(), { capture: true });
-for (const event of [selected, analysed, readingChanged]) event.on(update);
+for (const event of [selected, analysed]) event.on(update);
 selected.on(dodge);

@@ -20,7 +20,7 @@ async function update() {
   if (!sheet.strokes.size) return present({}, "What you write appears here as text.");
   const asked = sheet;
   const reply = await request({ type: "markdown", ...pageOf(sheet) }).catch((error) => ({ error }));
-  if (asked === sheet) present(reply, reply.error?.message ?? reading.problem);
+  if (asked === sheet) present(reply, reply.error?.message ?? (reading.problem && "Without a reader, handwriting stays ink."));
 }
 
 export const copyMarkdown = () => copy(source);
