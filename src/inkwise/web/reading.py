@@ -1,5 +1,6 @@
 """Reading a session's lines while its pen rests, one at a time, so that messages get in between."""
 
+import locale
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -72,7 +73,12 @@ def warm_up_with_reader(settings: Settings) -> None:
     warm_up(settings)
     with suppress(NoReader):
         if fetch(settings.get("reader"), may_download=False).is_file():  # PyTorch's threads bear no fork
-            example = example_page()
-            line = next(group["strokes"] for group in example.groups if group["type"] == "line")
-            reading: Settings = {**settings, "read": True}
-            analyze([example.strokes[index] for index in line], **reading)
+            _warm_reader({**settings, "read": True})
+
+
+def _warm_reader(settings: Settings) -> None:
+    example = example_page()
+    line = next(group["strokes"] for group in example.groups if group["type"] == "line")
+    analyze([example.strokes[index] for index in line], **settings)
+    with suppress(InkError, ValueError):  # the system's language may have no word list, or be unknown
+        load_reader(settings.get("reader"), settings.get("language") or locale.getlocale()[0])
