@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from inkwise.geometry.arrays import Flags, Keys, Narrow, as_keys, chunks, make_room
+from inkwise.geometry.arrays import Flags, Floats, Keys, Narrow, as_keys, chunks, make_room
 from inkwise.geometry.compiled import compiled, inlined
 from inkwise.geometry.gaps import CLEARLY, stroke_gap
 from inkwise.graph.outlines import Outlines
@@ -41,6 +41,7 @@ class NeighbourGraph:
         self.neighbours: Narrow = np.zeros((0, NEIGHBOURS), np.int32)
         self.ranks: Keys = np.zeros(0, np.int64)  # places in the drawing order
         self.keys: Keys = np.zeros(0, np.int64)
+        self._places: Narrow = np.zeros(0, np.int32)  # scratch for `among`
         self._distances: NDArray[np.float64] = np.zeros((0, NEIGHBOURS))  # to the neighbours on the page
         # For each run of keys, the zones where it has had neighbours, so that `readers` can skip the rest.
         self._reach: Flags = np.zeros((0, ZONES), np.bool_)
@@ -53,7 +54,7 @@ class NeighbourGraph:
     def connect(self, added: Keys, removed: Keys) -> Keys:
         """Returns the strokes that are new, have new neighbours, or have a neighbour that was replaced."""
         outlines = self.outlines
-        make_room(self, ("alive", "neighbours", "ranks", "_entry_of"), len(outlines.sizes))
+        make_room(self, ("alive", "neighbours", "ranks", "_entry_of", "_places"), len(outlines.sizes))
         if not self.once:
             make_room(self, ["_distances"], len(outlines.sizes))
         make_room(self, ["_reach"], len(self.alive) // BUCKET + 1)
@@ -111,6 +112,15 @@ class NeighbourGraph:
         zones = np.bincount(keys // BUCKET % ZONES).nonzero()[0]
         _mark_readers(zones, self._reach, self.alive, self.neighbours, marked, found)
         return found.nonzero()[0]
+
+    def among(self, keys: Keys, units: Narrow, scores: Floats) -> tuple[Narrow, Narrow, Floats]:
+        """The links among the keys that run between two of their `units`: both units, and their scores."""
+        self._places[keys] = units + 1
+        others = self._places.take(self.neighbours[keys]) - 1
+        self._places[keys] = 0
+        own = units.repeat(NEIGHBOURS).reshape(others.shape)
+        wanted = (others >= 0) & (others != own)
+        return own[wanted], others[wanted], scores[wanted]
 
     def around(self, keys: Sequence[int]) -> list[int]:
         """The neighbours of each of the keys in turn, repeats included."""

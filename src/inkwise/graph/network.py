@@ -49,7 +49,6 @@ class GraphNetwork:
         self.nodes: Floats = np.zeros((0, len(facts["nodes"])), np.float32)
         self._edges = np.zeros((0, NEIGHBOURS, len(facts["edges"])), np.float16)
         self._link_hashes: Keys = np.zeros((0, len(facts["edges"])), np.int64)  # a hash of the positive edges
-        self._places: Narrow = np.zeros(0, np.int32)  # scratch for `among`
         self._redone: Keys = np.zeros(0, np.int64)
         self._links_changed, self._sign_changed = self._link_hashes > 0, self.nodes > 0
         self._reset_activations()
@@ -98,12 +97,7 @@ class GraphNetwork:
 
     def among(self, level: str, keys: Keys, units: Narrow) -> tuple[Narrow, Narrow, Floats]:
         """The edges among the keys that run between two of their `units`: both units, and the logits."""
-        self._places[keys] = units + 1
-        others = self._places.take(self.graph.neighbours[keys]) - 1
-        self._places[keys] = 0
-        own = units.repeat(NEIGHBOURS).reshape(others.shape)
-        wanted = (others >= 0) & (others != own)
-        return own[wanted], others[wanted], self.edge(level, keys)[wanted]
+        return self.graph.among(keys, units, self.edge(level, keys))
 
     def cluster(
         self,
@@ -124,6 +118,11 @@ class GraphNetwork:
         labels = agglomerate(len(units or keys), a, b, (scores - above).clip(-6, 6), (3, 1.5, 0))
         return parts_of(keys, labels[-1, unit_of])
 
+    def calibrated_text(self, keys: Keys) -> Floats:
+        """The logits of text, as sure as the network proved to be on pages that it had not seen."""
+        logits: Floats = (self.node("text")[keys] - self.facts["text_bias"]) / self.facts["temperature"]
+        return logits
+
     def _output(self, outputs: str, name: str) -> tuple["GraphNetwork", int]:
         network = self._shipped if self._shipped and name not in self.facts[outputs] else self
         return network, network.facts[outputs].index(name)
@@ -137,7 +136,7 @@ class GraphNetwork:
 
     def _spread(self, keys: Keys, new: Keys, gone: Keys, pins: Mapping[int, Kind | None]) -> Keys:
         graph = self.graph
-        make_room(self, ("nodes", "_edges", "_link_hashes", "_places", "_pins", "_rows"), len(graph.alive))
+        make_room(self, ("nodes", "_edges", "_link_hashes", "_pins", "_rows"), len(graph.alive))
         self._allocate_rows(new, gone)
         self._pins[gone] = False
         if pins:

@@ -1,24 +1,27 @@
-"""Each stroke's kind: the network's verdict, unless the user, the file or a paper's method has settled it."""
+"""Each stroke's kind: the networks' verdict, unless the user, the file or a paper's method has settled it."""
 
+from collections.abc import Mapping
 from itertools import chain
 
 import numpy as np
 
 from inkwise.geometry.arrays import Floats, Keys, as_keys
-from inkwise.graph.network import probability
+from inkwise.graph.network import GraphNetwork, probability
 from inkwise.ink import Kind
 from inkwise.stages.protocols import Separator
+from inkwise.stages.structure.review import Structure
 from inkwise.store.page import Edit, PageState, kind_for
 
 PIN_PULL = 4.0  # in logits, on a stroke that lies as close as in one word
 VOTES = {"text": 1, "drawing": -1, None: 0}
+SETTLED = 9.0  # the logit of a kind that is not in doubt
 
 
 class Kinds:
-    """Runs the stroke network, whose other outputs the later stages read."""
+    """Runs the stroke network for a first draft, then the second level for the verdict."""
 
-    def __init__(self, only: Kind | None, separator: Separator | None) -> None:
-        self._only = only
+    def __init__(self, only: Kind | None, separator: Separator | None, structure: Structure) -> None:
+        self._only, self._structure = only, structure
         self._separator = None if only else separator
         self._separated: dict[int, float] = {}
 
@@ -44,15 +47,27 @@ class Kinds:
         redone = page.network.update(edit.added, edit.removed, pins)
         if touched:
             redone = page.graph.readers(as_keys(touched), redone)
-        page.set_kinds(redone.tolist(), _chances_of_text(page, redone).tolist())
+        drafts = draft_logits(page.network, redone, page.settled, page.corrections.kinds)
+        strokes, logits = self._structure.review(page, edit, redone, drafts)
+        logits += _pull_of_pins(page.network, strokes, page.corrections.kinds)
+        page.set_kinds(strokes.tolist(), probability(logits).tolist())
 
 
-def _chances_of_text(page: PageState, keys: Keys) -> Floats:
-    network, pins = page.network, page.corrections.kinds
-    logits = network.node("text")[keys] - network.facts["text_bias"]
-    if pins:
-        # Users pin where the network is wrong. Training seldom shows that, so it listens too little.
-        around = network.graph.neighbours[keys]
-        votes = np.reshape([VOTES[pins.get(key)] for key in around.ravel().tolist()], around.shape)
-        logits += PIN_PULL * (votes * probability(network.edge("word", keys))).sum(axis=1).clip(-1, 1)
-    return probability(logits / network.facts["temperature"])
+def draft_logits(
+    network: GraphNetwork, keys: Keys, settled: Mapping[int, float], pins: Mapping[int, Kind]
+) -> Floats:
+    logits = network.calibrated_text(keys) + _pull_of_pins(network, keys, pins)
+    if settled:
+        chances = np.array([settled.get(key, np.nan) for key in keys.tolist()])
+        logits[chances > 0.5], logits[chances <= 0.5] = SETTLED, -SETTLED
+    return logits
+
+
+def _pull_of_pins(network: GraphNetwork, keys: Keys, pins: Mapping[int, Kind]) -> Floats:
+    """Users pin where the networks are wrong. Training seldom shows that, so they listen too little."""
+    if not pins:
+        return np.zeros(len(keys), np.float32)
+    around = network.graph.neighbours[keys]
+    votes = np.reshape([VOTES[pins.get(key)] for key in around.ravel().tolist()], around.shape)
+    pull: Floats = (votes * probability(network.edge("word", keys))).sum(axis=1, dtype=np.float32)
+    return PIN_PULL * pull.clip(-1, 1)

@@ -1,67 +1,117 @@
-"""Figures: objects and the lines of text that label them, gathered into what a person would crop."""
+"""Figures: objects and the lines that label them, gathered as the structure network gathers their units."""
 
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 
-from inkwise.geometry.arrays import as_keys
+import numpy as np
+
+from inkwise.analysis import FIGURE_NAMES
 from inkwise.graph.clustering import Part
-from inkwise.graph.regions import LARGE, regroup, thinned
-from inkwise.stages.figures.cropping import trimmed, with_captions, without_nesting
+from inkwise.graph.network import probability
+from inkwise.graph.regions import regroup, thinned
+from inkwise.stages.figures.tables import Table, find_table
+from inkwise.stages.structure.review import Structure
+from inkwise.stages.text.lines import redo_lines, store_lines
 from inkwise.store.layers import Found
 from inkwise.store.page import Edit, PageState
 
-JOINED = 2.0  # the logit above which neighbours share a figure
-DOUBTFUL = -2.0  # above this logit, a brief text that nearly touches a figure is its caption
-LONGEST_CAPTION = 45  # in strokes, of the whole block
-
-
-def update_figures(page: PageState, edit: Edit) -> None:
-    figures, network, edited = page.figures, page.network, edit.edited
-    if not page.objects.first_of and not figures.first_of and not page.corrections.tied("figure"):
-        return
-    seeds = edited | page.objects.changed() | page.lines.changed()
-    seeds |= network.links_changed("figure") | network.sign_changed("figure")
-    seeds = network.partners("figure", seeds, DOUBTFUL)
-    loosened = network.partners("figure", figures.first_of.keys() & edited, JOINED)
-    region, parts = regroup(_Figures(page), page.graph, seeds, loosened)
-    if any(len(part) > LARGE for part in parts):  # only now is its whole box known
-        parts = without_nesting(parts, page.graph)
-    figures.regroup(region, parts)
+MAX_TABLE_STROKES = 5000
+CONFIDENCE_DRIFT = 0.05  # a figure whose confidence moved less is no news
+JOINED = 0.0
+INSIDE = 0.0
 
 
 @dataclass(frozen=True, slots=True)
-class _Figures:
+class Figures:
+    structure: Structure
+
+    def __call__(self, page: PageState, edit: Edit) -> None:
+        figures, structure, edited = page.figures, self.structure, edit.edited
+        if not page.objects.first_of and not figures.first_of and not page.corrections.tied("figure"):
+            return
+        seeds = edited | page.objects.changed() | page.lines.redone
+        seeds |= structure.reached(seeds, "figure", flag="figure")
+        cut = figures.first_of.keys() & edited
+        loosened = figures.first_of.keys() & page.network.partners("figure", cut) if cut else set()
+        region, parts = regroup(_Level(page, structure), page.graph, seeds, loosened)
+        in_tables = {key for old in figures.holding(region) if old.rows for key in old.strokes}
+        named = [self._named(page, figure) for figure in figures.regroup(region, parts)]
+        for _, table in named:
+            in_tables.difference_update(key for cell in (table.cells.values() if table else ()) for key in cell)
+        if freed := page.text_among(in_tables):
+            redo_lines(page, structure, freed)
+            page.lines.revise([replace(line, cell=None) for line in page.lines.holding(freed) if line.cell])
+            # A line that a rule no longer cuts may reach out of its figure.
+            region = page.figures.widen(page.lines.widen(freed))
+            parts = _Level(page, structure).whole_groups(figures.parts_holding(region))
+            named = [(figure, table) for figure, table in named if figure.strokes[0] not in region]
+            named += [self._named(page, figure) for figure in figures.regroup(region, parts)]
+        figures.revise([figure for figure, _ in named])
+        for _, table in named:
+            if table:
+                self._fill(page, table)
+
+    def _named(self, page: PageState, figure: Found) -> tuple[Found, Table | None]:
+        """The figure with its kind, and its grid if it is a table."""
+        sample = thinned(figure.strokes)
+        is_drawn = np.array([page.kinds[key] == "drawing" for key in sample])
+        weights = np.sqrt(page.outlines.sizes.take(sample) + 1e-100) * (is_drawn + 0.05)
+        chances = weights @ probability(self.structure.logits(FIGURE_NAMES, sample)) + 1e-100
+        given = page.corrections.given("figure", figure.strokes).get("name")
+        table = None
+        if (given or FIGURE_NAMES[chances.argmax()]) == "table" and len(figure.strokes) <= MAX_TABLE_STROKES:
+            written = page.text_among(figure.strokes)
+            drawn = [key for key in figure.strokes if key not in written]
+            table = find_table(page.outlines, drawn, sorted(written))
+        if table is None:
+            chances[FIGURE_NAMES.index("table")] = 0
+        name, confidence = FIGURE_NAMES[chances.argmax()], round(float(chances.max() / chances.sum()), 3)
+        if table:
+            name = "table"
+        if name == figure.name and abs(confidence - (figure.confidence or 0)) < CONFIDENCE_DRIFT:
+            confidence = figure.confidence or confidence
+        rows, columns = (table.rows, table.columns) if table else (None, None)
+        return replace(figure, name=name, confidence=confidence, rows=rows, columns=columns), table
+
+    def _fill(self, page: PageState, table: Table) -> None:
+        """Cuts the table's lines at the borders of its cells, and gives each its cell."""
+        cell_of = {key: cell for cell, strokes in table.cells.items() for key in strokes}
+        parts: list[Part] = []
+        for strokes in table.cells.values():
+            parts += [strokes] if table.is_one_line(strokes) else self.structure.group("line", set(strokes))
+        # A line outside the grid, such as a title, keeps what the cells leave of it.
+        for line in page.lines.parts_holding(cell_of):
+            parts += filter(None, [tuple(key for key in line if key not in cell_of)])
+        store_lines(page, self.structure, page.lines.widen(set(cell_of)), parts)
+        page.lines.revise(
+            [replace(line, cell=cell_of.get(line.strokes[0])) for line in page.lines.holding(cell_of)]
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class _Level:
     page: PageState
+    structure: Structure
 
     def parts_holding(self, strokes: set[int]) -> list[Part]:
         return self.page.figures.parts_holding(strokes)
 
     def whole_units(self, strokes: set[int]) -> set[int]:
-        return self.page.objects.widen(self.page.lines.widen(strokes))
+        return self.page.objects.widen(self.page.lines.widen(self.structure.widen(strokes)))
 
     def find_parts(self, region: set[int]) -> list[Part]:
-        page = self.page
-        objects, lines, graph = page.objects, page.lines, page.graph
-        tied, inside = page.corrections.tied("figure"), page.network.node("figure")
+        alive = self.page.strokes.keys() & region
+        inside = self.structure.where("figure", alive, INSIDE)
+        return self.whole_groups(self.structure.group("figure", inside, JOINED))
 
-        def is_likelier(group: Found, logit: float) -> bool:
-            if not tied.isdisjoint(group.strokes):
-                return True
-            sample = list(thinned(group.strokes))
-            return group.category != "mark" and inside[sample].sum() > logit * len(sample)
-
-        parts = units = [group.strokes for group in objects.holding(region) if is_likelier(group, 0)]
-        if not units and not tied:
-            return []
-        written = [line for line in lines.holding(region) if is_likelier(line, DOUBTFUL)]
-        units += [line.strokes for line in written if is_likelier(line, 0)]
-        if len(units) > 1:
-            keys = as_keys([key for unit in units for key in unit])
-            parts = page.network.cluster("figure", keys, units, above=JOINED)
-        corrected = [part for part in parts if not tied.isdisjoint(part)]
-        parts = [
-            kept for part in parts if tied.isdisjoint(part) and (kept := trimmed(part, objects, lines, graph))
+    def whole_groups(self, parts: list[Part]) -> list[Part]:
+        """Each line and object goes with most of its strokes. A figure needs drawing that is no mark."""
+        page, figure_of = self.page, {key: number for number, part in enumerate(parts) for key in part}
+        members: dict[int | None, list[Found]] = defaultdict(list)
+        for group in (*page.objects.holding(figure_of), *page.lines.holding(figure_of)):
+            members[Counter(map(figure_of.get, thinned(group.strokes))).most_common(1)[0][0]].append(group)
+        return [
+            tuple(sorted(key for group in groups for key in group.strokes))
+            for number, groups in members.items()
+            if number is not None and any(group.category not in (None, "mark") for group in groups)
         ]
-        taken = set().union(*parts, *corrected)
-        brief = [line for line in written if len(page.blocks[line.strokes[0]].strokes) <= LONGEST_CAPTION]
-        captions = [line for line in brief if line.strokes[0] not in taken]
-        return with_captions(without_nesting(parts, graph), captions, objects, graph) + corrected

@@ -1,33 +1,57 @@
-"""Lines and their words, from the network's scores for neighbouring strokes."""
+"""Lines, as the structure network gathers units, with their roles; and their words."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from inkwise.analysis import ROLES, Role
 from inkwise.geometry.arrays import as_keys
 from inkwise.graph.clustering import Part
+from inkwise.graph.network import probability
 from inkwise.graph.outlines import Outlines
+from inkwise.graph.regions import thinned
 from inkwise.ink import Box
+from inkwise.stages.structure.review import Structure
 from inkwise.store.page import Edit, PageState
 
 
-def update_lines(page: PageState, edit: Edit) -> None:
-    """Redoes the lines that an edit reaches."""
-    network, edited = page.network, edit.edited
-    if not page.lines.first_of and not page.text_among(edited):
-        return
-    moved = page.text_among(edited | network.links_changed("line") | network.links_changed("word"))
-    region = page.lines.widen(edited | page.text_among(network.partners("line", moved)))
-    keys = as_keys(page.text_among(region))
-    store_lines(page, region, network.cluster("line", keys) if len(keys) else [])
+@dataclass(frozen=True, slots=True)
+class Lines:
+    structure: Structure
+
+    def __call__(self, page: PageState, edit: Edit) -> None:
+        """Redoes the lines that an edit reaches."""
+        edited = edit.edited
+        if not page.lines.first_of and not page.text_among(edited):
+            return
+        moved = self.structure.reached(edited, "line") | page.network.links_changed("word")
+        moved |= self.structure.turned(ROLES)
+        redo_lines(page, self.structure, edited | page.text_among(moved))
 
 
-def store_lines(page: PageState, region: set[int], parts: list[Part]) -> None:
-    """Puts the parts, with their baselines, in the place of the lines that hold the region."""
-    lines = [line for line in page.lines.regroup(region, parts) if line.baseline is None]
-    page.lines.revise(
-        [replace(line, baseline=baseline(line.strokes, line.box, page.outlines)) for line in lines]
-    )
+def redo_lines(page: PageState, structure: Structure, strokes: set[int]) -> None:
+    # A table's cells may cut a unit, and the user's ties may join several.
+    region = page.lines.widen(structure.widen(page.lines.widen(strokes)))
+    store_lines(page, structure, region, structure.group("line", page.text_among(region)))
+
+
+def store_lines(page: PageState, structure: Structure, region: set[int], parts: list[Part]) -> None:
+    """Puts the parts, with their baselines and roles, in the place of the lines that hold the region."""
+    revised = []
+    for line in page.lines.regroup(region, parts):
+        role = _role(line.strokes, structure, page.outlines)
+        if line.baseline is None or role != line.role:
+            base = line.baseline or baseline(line.strokes, line.box, page.outlines)
+            revised.append(replace(line, baseline=base, role=role))
+    page.lines.revise(revised)
+
+
+def _role(part: Part, structure: Structure, outlines: Outlines) -> Role | None:
+    """An item is told by how it starts, and the other roles by the whole line."""
+    chances = probability(structure.logits(ROLES, part))
+    heading, _, formula = chances.mean(axis=0).tolist()
+    item = chances[outlines.boxes[:, 0].take(thinned(part)).argmin(), ROLES.index("item")]
+    return "formula" if formula > 0.5 else "heading" if heading > 0.5 else "item" if item > 0.5 else None
 
 
 def update_words(page: PageState, edit: Edit) -> None:

@@ -1,0 +1,95 @@
+"""The recipe for the structure network, which mends what the stroke network drafts.
+
+The stroke network knows its real training pages by heart, so it makes no mistakes there to learn from. Two
+scouts, trained briefly on half of the writers each, draft the pages of the other half instead.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from inkwise.geometry.pen import Pen
+from inkwise.graph.features import PIN_COLUMNS
+from inkwise.graph.neighbours import NeighbourGraph
+from inkwise.graph.network import GraphNetwork
+from inkwise.graph.outlines import SHAPE_COLUMNS, Outlines
+from inkwise.ink import KINDS, Kind
+from inkwise.stages.kinds import draft_logits
+from inkwise.stages.structure.features import UnitFeatures
+from inkwise.stages.structure.units import Units
+from inkwise.training.corpus import Corpus
+from inkwise.training.fitting import fit, half_precision
+from inkwise.training.generators.mixtures import mixed_page, real_page, varied
+from inkwise.training.graphnet import GraphNet
+from inkwise.training.graphs import Batch, joined, outlines_of, packed, shelved
+from inkwise.training.page_loss import EDGE_OUTPUTS, NODE_OUTPUTS, calibration, page_loss, report
+from inkwise.training.sketch import UNKNOWN, Column, Sketch
+
+BATCH_UNITS = 1200
+REAL_SHARE = 0.2  # of the pages, beside the real ones in the usual mixture
+Draft = tuple[Corpus, Path]  # pages, and the folder of a stroke network that has not seen them
+
+
+def train_structure(corpus: Corpus, scouted: Sequence[Draft], out: Path, steps: int, seed: int) -> None:
+    """Writes structure/, for the stroke network in `out`."""
+    torch.manual_seed(seed)
+    features = UnitFeatures(Units(GraphNetwork("strokes", NeighbourGraph(Outlines()), out))).features
+    model = GraphNet(NODE_OUTPUTS, EDGE_OUTPUTS, 3, features.node_columns, features.edge_columns)
+
+    def make(pen: Pen) -> Batch:
+        pages, weights = pen.pick(scouted) if scouted and pen.chance(0.6) else (corpus, out)
+        is_real = pages is not corpus and pages.pieces and pen.chance(REAL_SHARE / 0.6)
+        page = varied(pen, real_page(pen, pages, "pieces", 320)) if is_real else mixed_page(pen, pages)
+        is_pinned = pen.rng.random(len(page)) < pen.pick((0,) * 17 + (0.05, 0.3, 1))
+        kinds = page.labels[:, Column.TEXT].tolist()
+        pins = {key: KINDS[1 - kinds[key]] for key in np.flatnonzero(is_pinned).tolist() if kinds[key] >= 0}
+        return drafted(page, weights, pins)
+
+    pages_at = shelved(make, seed, steps, fresh=8, size=BATCH_UNITS)
+
+    def loss_at(step: int) -> Tensor:
+        batch = joined(pages_at(step))
+        generator = torch.Generator().manual_seed(seed + step)
+        shapes = batch.nodes[:, : len(SHAPE_COLUMNS)]
+        shapes += torch.randn(shapes.shape, generator=generator) * 0.15
+        with half_precision():
+            nodes, edges = model(*batch[:3])
+        return page_loss(nodes, edges, batch, free=batch.nodes[:, -2:].sum(1) == 0, figures=1)
+
+    held_out = joined([drafted(page, out, {}) for page in corpus.held_out]) if corpus.held_out else None
+    validate = partial(report, model, held_out) if held_out else None
+    fit(model, loss_at, steps, out / "structure.checkpoint", 3e-3, 0.2, validate)
+    model.export(out / "structure", **calibration(model, held_out))
+
+
+def drafted(page: Sketch, weights: Path, pins: dict[int, Kind]) -> Batch:
+    """The page's units as the stroke network in `weights` drafts them, labelled as most of their strokes."""
+    strokes = GraphNetwork("strokes", NeighbourGraph(outlines_of(page), once=True), weights)
+    redone, units = strokes.update(range(len(page)), (), pins), Units(strokes)
+    settled = {key: float(kind == "text") for key, kind in pins.items()}
+    edit = units.update(redone, draft_logits(strokes, redone, settled, {}), range(len(page)), set())
+    keys, describer = np.array(edit.added), UnitFeatures(units)
+    describer.update(edit)
+    units.graph.connect(keys, keys[:0])
+    nodes, edges = describer.features.of(units.graph, keys)
+    nodes = np.pad(nodes, ((0, 0), (0, len(PIN_COLUMNS))))
+    for unit, part in units.parts.items():
+        nodes[unit, -2:] = [pins.get(part[0]) == kind for kind in KINDS]
+    labels = np.array([_commonest(page.labels[list(part)]) for part in units.parts.values()])
+    return packed(nodes, edges, units.graph.neighbours[keys], labels)
+
+
+def _commonest(labels: np.ndarray) -> np.ndarray:
+    """The labels of a stroke of the commonest line and figure; none of a unit that is half another."""
+    if len(labels) == 1:
+        return np.asarray(labels[0])
+    deciding = labels[:, [Column.TEXT, Column.LINE, Column.FIGURE]]
+    shares = (deciding[:, None] == deciding).all(axis=2).mean(axis=1)
+    commonest: np.ndarray = labels[shares.argmax()].copy()
+    if shares.max() < 0.65:
+        commonest[[Column.LINE, Column.OBJECT, Column.LINE_ROLE]] = UNKNOWN
+    return commonest
