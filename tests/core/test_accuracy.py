@@ -3,7 +3,8 @@
 import pytest
 
 import inkwise
-from inkwise.evaluation.measures import Score, score_page
+from inkwise.evaluation.measures import score_page
+from inkwise.evaluation.score import Score
 from inkwise.formats.pages import iter_pages
 from inkwise.knowledge.vocabulary import known_names
 

@@ -1,6 +1,7 @@
 import pytest
 
-from inkwise.evaluation.measures import Score, score_page
+from inkwise.evaluation.measures import score_page
+from inkwise.evaluation.score import Score
 from inkwise.ink import Page, Stroke
 
 KINDS = {"t": "text", "d": "drawing", "?": None}

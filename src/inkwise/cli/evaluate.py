@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,15 +12,17 @@ import typer
 from inkwise.cli import options
 from inkwise.cli.console import note, say
 from inkwise.errors import InkError
-from inkwise.render.summary import counted
 
 if TYPE_CHECKING:
     from inkwise.evaluation.trial import Totals
+    from inkwise.settings import Settings
 
 REPORT_VERSION = 1
 
 
+@options.with_settings(without=("method", "option"))
 def evaluate(
+    settings: "Settings",
     paths: Annotated[
         list[Path],
         typer.Argument(metavar="PAGES...", help="Labelled pages, Quick, Draw! packs, or folders of them."),
@@ -59,76 +61,112 @@ def evaluate(
         str | None, typer.Option(metavar="MEASURE", help="Choose them by this measure.")
     ] = None,
     force: options.Force = False,
-    only: options.Only = None,
-    method: options.Method = "default",
+    methods: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--method", metavar="NAME", help="default, paper, or a paper's variant. May be repeated."
+        ),
+    ] = None,
     option: options.Options = None,
-    index: options.Index = None,
-    weights: options.Weights = None,
     jobs: options.Jobs = None,
 ) -> None:
-    """Score a method on labelled pages."""
+    """Score a method on labelled pages, or several side by side."""
     from inkwise import render
     from inkwise.cli.progress import tracked
     from inkwise.evaluation.sets import cases, with_results
     from inkwise.evaluation.stress import STRESSES
     from inkwise.evaluation.trial import PLAIN, Totals, Trial
     from inkwise.evaluation.worst import WorstPages
-    from inkwise.formats.output import refuse_existing, write_whole
+    from inkwise.formats.output import Outputs
     from inkwise.workers.pool import Pool, cores
 
-    if bool(results) + recogniser + bool(stress or live or only or option or method != "default") > 1:
+    methods = list(dict.fromkeys(methods or ["default"]))
+    is_steered = bool(stress or live or settings.get("only") or option or methods != ["default"])
+    if bool(results) + recogniser + is_steered > 1:
         raise InkError("--results and --recogniser run no method, so they go with no option that steers one")
+    outputs = Outputs([*paths, *filter(None, [results])], force)
     if sheet:
         options.ending(sheet, render.SUFFIXES)
-        refuse_existing(sheet, force)
+        outputs.check(sheet)
     stresses = list(STRESSES if stress and "all" in stress else dict.fromkeys(stress or ()))
-    trial = Trial(options.settings(method, only, option, index, weights), stresses, live, recogniser)
-    pages = with_results(cases(paths, split, limit), results) if results else cases(paths, split, limit)
-    sets: defaultdict[str, Totals] = defaultdict(Totals)
-    pooled, worst_pages = Totals(), WorstPages(worst, worst_by)
+    trials = {}
+    for method in methods:
+        own_options = None if method == "default" and len(methods) > 1 else option
+        own = options.settings(method, option=own_options, index=settings.get("index"))
+        chosen = settings | {"method": method, "options": own.get("options", {})}
+        trials[method] = Trial(chosen, stresses, live, recogniser)
+
+    sets: defaultdict[str, defaultdict[str, Totals]] = defaultdict(lambda: defaultdict(Totals))
+    pooled, worst_pages = {method: Totals() for method in methods}, WorstPages(worst, worst_by)
     jobs = 1 if results else jobs or cores()
     with Pool(jobs) if jobs > 1 else nullcontext() as executor:
-        for case, scored in tracked(trial.run(pages, executor), "pages"):
-            sets[case.set].add(scored, case.page.meta.get("writer"))
-            pooled.add(scored)
-            worst_pages.add(case, scored.result, scored.scores[PLAIN])
-    if not pooled.variants[PLAIN].measures:
+        for method, trial in trials.items():
+            pages = (
+                with_results(cases(paths, split, limit), results) if results else cases(paths, split, limit)
+            )
+            for case, scored in tracked(trial.run(pages, executor), "pages"):
+                sets[case.set][method].add(scored, case.page.meta.get("writer"))
+                pooled[method].add(scored)
+                if method == methods[0]:
+                    worst_pages.add(case, scored.result, scored.scores[PLAIN])
+    if not pooled[methods[0]].variants[PLAIN].measures:
         raise InkError(f"found no labelled pages{f' in the split {split!r}' if split else ''} to score")
 
     if as_json:
-        scored_by = str(results) if results else "recogniser" if recogniser else method
-        report = {"version": REPORT_VERSION, "method": scored_by, "split": split, "pooled": pooled.to_dict()}
-        print(json.dumps(report | {"sets": {name: totals.to_dict() for name, totals in sets.items()}}))
+        for method, totals in pooled.items():
+            scored_by = str(results) if results else "recogniser" if recogniser else method
+            report = {
+                "version": REPORT_VERSION,
+                "method": scored_by,
+                "split": split,
+                "pooled": totals.to_dict(),
+            }
+            print(
+                json.dumps(report | {"sets": {name: each[method].to_dict() for name, each in sets.items()}})
+            )
     else:
-        for name, totals in [*sets.items(), *[("All sets, pooled", pooled)] * (len(sets) > 1)]:
-            _print_set(name, totals, writers)
+        for name, by_method in [*sets.items(), *[("All sets, pooled", pooled)] * (len(sets) > 1)]:
+            _print_set(name, by_method)
+            _print_writers(by_method[methods[0]], writers)
     if sheet:
-        write_whole(sheet, render.encode(worst_pages.sheet(), sheet.suffix), force)
+        outputs.write(sheet, render.encode(worst_pages.sheet(), sheet.suffix))
         note(f"Wrote {sheet}")
 
 
-def _print_set(name: str, totals: "Totals", writers: int) -> None:
-    from inkwise.evaluation.measures import MEASURES
+def _print_set(name: str, by_method: Mapping[str, "Totals"]) -> None:
+    from inkwise.evaluation.score import MEASURES
+    from inkwise.evaluation.trial import PLAIN
+    from inkwise.render.summary import counted
+
+    plain = next(iter(by_method.values())).variants[PLAIN]
+    say(f"{name}: {counted(plain.pages, 'page')}, {counted(plain.strokes, 'stroke')}")
+    columns: list[tuple[str, dict[str, str]]] = []
+    for method, totals in by_method.items():
+        for variant, score in totals.variants.items():
+            title = variant if len(by_method) == 1 else method if variant == PLAIN else f"{method}, {variant}"
+            columns.append((title, {measure: _figure(value) for measure, value in score.measures.items()}))
+            if variant == PLAIN and (bounds := totals.intervals):
+                spans = {measure: f"{low:.3f} to {high:.3f}" for measure, (low, high) in bounds.items()}
+                columns.append(("95% over writers", spans))
+    rows = [[measure, *(cells.get(measure, "") for _, cells in columns)] for measure in MEASURES]
+    titles = ["", *(title for title, _ in columns)]
+    _print_table([titles] * (len(columns) > 1) + [row for row in rows if any(row[1:])])
+
+
+def _print_writers(totals: "Totals", count: int) -> None:
     from inkwise.evaluation.trial import PLAIN
 
-    plain = totals.variants[PLAIN]
-    say(f"{name}: {counted(plain.pages, 'page')}, {counted(plain.strokes, 'stroke')}")
-    columns = [score.measures for score in totals.variants.values()]
-    rows = [[measure, *(_figure(column.get(measure)) for column in columns)] for measure in MEASURES]
-    _print_table([["", *totals.variants]] * (len(columns) > 1) + [row for row in rows if any(row[1:])])
-    if writers and len(totals.writers) > 1:
-        headlines = {writer: score.headline for writer, score in totals.writers.items() if score.headline}
-        weakest = sorted(headlines, key=lambda w: sum(headlines[w].values()) / len(headlines[w]))[:writers]
-        title = "writer" if len(headlines) <= writers else f"weakest of {len(headlines):,} writers"
-        rows = [
-            [
-                writer,
-                str(totals.writers[writer].pages),
-                *(_figure(headlines[writer].get(m)) for m in plain.headline),
-            ]
-            for writer in weakest
-        ]
-        _print_table([[title, "pages", *plain.headline], *rows])
+    if not count or len(totals.writers) < 2:
+        return
+    measures = totals.variants[PLAIN].headline
+    headlines = {writer: score.headline for writer, score in totals.writers.items() if score.headline}
+    weakest = sorted(headlines, key=lambda w: sum(headlines[w].values()) / len(headlines[w]))[:count]
+    title = "writer" if len(headlines) <= count else f"weakest of {len(headlines):,} writers"
+    rows = [
+        [writer, str(totals.writers[writer].pages), *(_figure(headlines[writer].get(m)) for m in measures)]
+        for writer in weakest
+    ]
+    _print_table([[title, "pages", *measures], *rows])
 
 
 def _figure(value: float | None) -> str:

@@ -17,10 +17,10 @@ def train(
     out: Annotated[Path, typer.Option("-o", "--out", help="The folder for weights and checkpoints.")],
     recipe: Annotated[
         list[str] | None,
-        typer.Option(help="strokes, objects, candidates, recogniser, svm or forest. Repeatable."),
+        typer.Option(help="strokes, structure, objects, candidates, recogniser, svm or forest. Repeatable."),
     ] = None,
     steps: Annotated[int | None, typer.Option(min=1, help="Steps a network; by default as shipped.")] = None,
-    tune: Annotated[bool, typer.Option("--tune", help="Start from the shipped stroke network.")] = False,
+    tune: Annotated[bool, typer.Option("--tune", help="Start from the shipped networks.")] = False,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Train weights on labelled pages. Run it again to resume."""

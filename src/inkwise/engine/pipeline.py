@@ -9,16 +9,18 @@ from inkwise.knowledge.own_words import OwnWords, own_words
 from inkwise.knowledge.recogniser import Recogniser
 from inkwise.knowledge.vocabulary import knowledge_base
 from inkwise.settings import Settings, check_settings
-from inkwise.stages.figures.figures import update_figures
+from inkwise.stages.figures.figures import Figures
 from inkwise.stages.kinds import Kinds
+from inkwise.stages.marks.targets import Targets
 from inkwise.stages.objects.links import update_links
 from inkwise.stages.objects.objects import Objects
 from inkwise.stages.objects.own_names import OwnNames
 from inkwise.stages.objects.segmenter import NetworkSegmenter
 from inkwise.stages.protocols import KnowledgeBase, Segmenter, Separator, Stage
 from inkwise.stages.reading.stage import Text
+from inkwise.stages.structure.review import Structure
 from inkwise.stages.text.blocks import update_blocks
-from inkwise.stages.text.lines import update_lines, update_words
+from inkwise.stages.text.lines import Lines, update_words
 from inkwise.store.corrections import Corrections
 from inkwise.store.page import Edit, PageState, Verdict
 
@@ -26,15 +28,17 @@ from inkwise.store.page import Edit, PageState, Verdict
 def _stages(page: PageState, settings: Settings) -> list[Stage]:
     """The stages that follow every edit, in order."""
     separator, segmenter, knowledge, own = _method(page, settings)
+    structure = Structure(page.network, settings.get("weights"))
     return [
-        Kinds(settings.get("only"), separator),
-        update_lines,
+        Kinds(settings.get("only"), separator, structure),
+        Lines(structure),
+        Objects(page, structure, segmenter, knowledge),
+        *([OwnNames(page, own)] if own else []),
+        Figures(structure),  # before the words, since a table's cells cut lines
         update_words,
         update_blocks,
-        Objects(page, segmenter, knowledge),
-        *([OwnNames(page, own)] if own else []),
+        Targets(structure),
         update_links,
-        update_figures,
     ]
 
 

@@ -5,70 +5,19 @@ A stroke whose true kind is null counts nowhere: it is taken out of true and fou
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, TypeAlias
 
+from inkwise.evaluation.score import Score
 from inkwise.ink import KINDS, Page
 from inkwise.knowledge.aliases import canonical
+from inkwise.stages.labels import MARKS, line_role
 
 Result: TypeAlias = Mapping[str, Any]
 Members: TypeAlias = frozenset[int]
 
 FIGURE_OVERLAP = 0.7
-
-# In the order of a report. docs/commands.md defines them.
-MEASURES = (
-    *("accuracy", "balanced", "text_recall", "drawing_recall", "pen_up_accuracy", "agreement"),
-    *("exact_lines", "exact_words", "exact_objects", "stroke_iou"),
-    *("top1", "top5", "named", "name_precision", "exact_top1"),
-    *("both_ends", "figure_precision", "figure_recall"),
-)
-HEADLINE = ("accuracy", "exact_lines", "exact_words", "exact_objects", "top1", "figure_recall")
-
-
-@dataclass
-class Score:
-    """Each measure as a sum and a count, so that the scores of pages add up to the score of a set."""
-
-    pages: int = 0
-    strokes: int = 0
-    sums: dict[str, tuple[float, int]] = field(default_factory=dict)
-
-    def count(self, measure: str, values: Sequence[float]) -> None:
-        if values:
-            self._add(measure, sum(values), len(values))
-
-    def count_page(self, measure: str, values: Sequence[float]) -> None:
-        """Counts the mean of the values once, so that every page weighs the same."""
-        if values:
-            self._add(measure, sum(values) / len(values), 1)
-
-    def add(self, other: "Score") -> None:
-        self.pages += other.pages
-        self.strokes += other.strokes
-        for measure, (total, count) in other.sums.items():
-            self._add(measure, total, count)
-
-    @property
-    def measures(self) -> dict[str, float]:
-        """The measures that the labels allow."""
-        values = {measure: total / count for measure, (total, count) in self.sums.items()}
-        if "text_recall" in values and "drawing_recall" in values:
-            values["balanced"] = (values["text_recall"] + values["drawing_recall"]) / 2
-        return {measure: values[measure] for measure in MEASURES if measure in values}
-
-    @property
-    def headline(self) -> dict[str, float]:
-        """One measure for each job."""
-        return {measure: value for measure, value in self.measures.items() if measure in HEADLINE}
-
-    def to_dict(self) -> dict[str, Any]:
-        counts = {measure: count for measure, (_, count) in self.sums.items()}
-        return {"pages": self.pages, "strokes": self.strokes, **self.measures, "counts": counts}
-
-    def _add(self, measure: str, total: float, count: int) -> None:
-        old_total, old_count = self.sums.get(measure, (0.0, 0))
-        self.sums[measure] = (old_total + total, old_count + count)
+MARK_LABELS = (*MARKS, "arrow", "line")  # outside figures
 
 
 def score_page(page: Page, result: Result, known_names: Collection[str] = ()) -> Score:
@@ -83,18 +32,23 @@ def score_page(page: Page, result: Result, known_names: Collection[str] = ()) ->
         true, found = comparable_groups(page, result, group_type)
         exact = set(found.values())
         score.count_page(f"exact_{group_type}s", [members in exact for members in true.values()])
+    _score_lines(score, page, result)
     _score_objects(score, page, result, known_names)
     if page.meta.get("figures_checked"):
-        true, found = comparable_groups(page, result, "figure")
-        for measure, these, those in (("figure_precision", found, true), ("figure_recall", true, found)):
-            score.count(measure, [iou >= FIGURE_OVERLAP for iou, _ in _best_matches(these, those).values()])
+        _score_marks(score, page, result)
+        _score_figures(score, page, result)
     return score
 
 
 def right_kinds(page: Page, kinds: Sequence[str], of: str | None = None) -> list[bool]:
-    """Whether each labelled stroke, or each stroke of one true kind, was given its kind."""
-    pairs = zip(page.kinds, kinds, strict=True) if page.kinds else ()
-    return [true == found for true, found in pairs if true and of in (None, true)]
+    """Whether each labelled stroke, or each stroke of one true kind, was given its kind.
+
+    A shape tool's strokes are left out, since the file gives their kind away.
+    """
+    rows = zip(page.strokes, page.kinds, kinds, strict=True) if page.kinds else ()
+    return [
+        true == found for stroke, true, found in rows if true and of in (None, true) and not stroke.is_shape
+    ]
 
 
 def comparable_groups(
@@ -107,6 +61,72 @@ def comparable_groups(
     if group_type in ("line", "word"):
         left_out |= {stroke for stroke, kind in enumerate(kinds) if kind == "text"}.difference(*true.values())
     return true, _members(result.get("groups", ()), group_type, left_out)
+
+
+def _score_lines(score: Score, page: Page, result: Result) -> None:
+    true, found = comparable_groups(page, result, "line")
+    exact = _exact_matches(true, found)
+    score.count("pooled_lines", [index in exact for index in true])
+    if page.meta.get("figures_checked") and any("text" in page.groups[index] for index in true):
+        in_figures = _strokes_in_figures(page)
+        flow = [index for index, members in true.items() if in_figures.isdisjoint(members)]
+        score.count("order", [exact[a] < exact[b] for a, b in pairwise(flow) if a in exact and b in exact])
+    words = comparable_groups(page, result, "word")[1].values()
+    for index, match in exact.items():
+        if not (text := page.groups[index].get("text")):
+            continue
+        is_formula = line_role(page.groups[index]) == "formula"
+        is_called_one = result["groups"][match].get("role") == "formula"
+        score.count("formula_recall", [is_called_one] * is_formula)
+        score.count("formula_precision", [is_formula] * is_called_one)
+        if words and "$" not in text and "~~" not in text and page.meta.get("script", "latin") == "latin":
+            score.count("word_counts", [sum(word <= true[index] for word in words) == len(text.split())])
+
+
+def _score_marks(score: Score, page: Page, result: Result) -> None:
+    true, found = comparable_groups(page, result, "object")
+    exact, in_figures = _exact_matches(true, found), _strokes_in_figures(page)
+    for index, members in true.items():
+        if (name := _mark_name(page.groups[index])) in MARK_LABELS and in_figures.isdisjoint(members):
+            score.count("marks", [index in exact and _mark_name(result["groups"][exact[index]]) == name])
+    scribbled = set().union(*(found[n] for n in found if result["groups"][n].get("name") == "scribble"))
+    score.count(
+        "false_scribbles", [n in scribbled for n, kind in enumerate(page.kinds or ()) if kind == "text"]
+    )
+
+
+def _mark_name(group: Result) -> str | None:
+    return "strike" if group.get("name") == "scribble" else group.get("name")
+
+
+def _score_figures(score: Score, page: Page, result: Result) -> None:
+    true, found = comparable_groups(page, result, "figure")
+    score.count("figure_precision", [iou >= FIGURE_OVERLAP for iou, _ in _best_matches(found, true).values()])
+    for index, (iou, match) in _best_matches(true, found).items():
+        truth, figure = page.groups[index], result["groups"][match] if iou >= FIGURE_OVERLAP else {}
+        score.count("figure_recall", [bool(figure)])
+        if figure and truth.get("name"):
+            score.count("figure_kinds", [figure.get("name") == truth["name"]])
+        if truth.get("rows"):
+            is_right = all(figure.get(field) == truth.get(field) for field in ("name", "rows", "columns"))
+            score.count("tables", [is_right])
+            if cells := _cells(page.groups, true[index]):
+                found_cells = _cells(result.get("groups", ()), true[index])
+                score.count("cells", [is_right and all(found_cells.get(n) == cells[n] for n in cells)])
+
+
+def _cells(groups: Sequence[Result], table: Members) -> dict[int, tuple[int, ...]]:
+    lines = [group for group in groups if group.get("cell")]
+    return {stroke: tuple(line["cell"]) for line in lines for stroke in line["strokes"] if stroke in table}
+
+
+def _strokes_in_figures(page: Page) -> set[int]:
+    return {stroke for group in page.groups if group["type"] == "figure" for stroke in group["strokes"]}
+
+
+def _exact_matches(true: dict[int, Members], found: dict[int, Members]) -> dict[int, int]:
+    places = {members: index for index, members in found.items()}
+    return {index: places[members] for index, members in true.items() if members in places}
 
 
 def _score_objects(score: Score, page: Page, result: Result, known_names: Collection[str]) -> None:

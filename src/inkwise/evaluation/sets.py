@@ -29,6 +29,11 @@ _Group = TypedDict(
         "alternatives": list[tuple[str, float]],
         "from": int | None,
         "to": int | None,
+        "role": str | None,
+        "cell": tuple[int, int] | None,
+        "rows": int | None,
+        "columns": int | None,
+        "text": str | None,
     },
     total=False,
 )

@@ -12,7 +12,8 @@ import numpy as np
 from inkwise.analyzer import Analyzer, analyze
 from inkwise.batch import bundles, ordered_map
 from inkwise.errors import InkError
-from inkwise.evaluation.measures import Result, Score, right_kinds, score_page
+from inkwise.evaluation.measures import Result, right_kinds, score_page
+from inkwise.evaluation.score import Score, intervals
 from inkwise.evaluation.sets import Case
 from inkwise.evaluation.stress import STRESSES, in_page_order
 from inkwise.ink import Page
@@ -110,7 +111,13 @@ class Totals:
         if writer is not None:
             self.writers[str(writer)].add(scored.scores[PLAIN])
 
+    @property
+    def intervals(self) -> dict[str, tuple[float, float]]:
+        """None unless every page has a writer."""
+        is_known = sum(score.pages for score in self.writers.values()) == self.variants[PLAIN].pages
+        return intervals(list(self.writers.values())) if is_known else {}
+
     def to_dict(self) -> dict[str, Any]:
         variants = {name: score.to_dict() for name, score in self.variants.items()}
         writers = {name: score.to_dict() for name, score in self.writers.items()}
-        return variants.pop(PLAIN) | {"variants": variants, "writers": writers}
+        return variants.pop(PLAIN) | {"intervals": self.intervals, "variants": variants, "writers": writers}

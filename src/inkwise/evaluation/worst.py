@@ -4,7 +4,8 @@ from bisect import insort
 from dataclasses import replace
 
 from inkwise.errors import InkError
-from inkwise.evaluation.measures import MEASURES, Result, Score, comparable_groups
+from inkwise.evaluation.measures import Result, comparable_groups
+from inkwise.evaluation.score import MEASURES, Score
 from inkwise.evaluation.sets import Case
 from inkwise.ink import Page
 from inkwise.render import Picture, overview, sheet
@@ -14,7 +15,8 @@ SIDE = 640
 WRONG_KIND = "#ffe066"
 MISSED_GROUP = "#ff8787"
 _GROUP_MEASURES = {"exact_objects": "object", "exact_lines": "line", "exact_words": "word"}
-_GROUP_MEASURES |= {"figure_recall": "figure", "figure_precision": "figure"}
+_GROUP_MEASURES |= {"pooled_lines": "line", "marks": "object"}
+_GROUP_MEASURES |= dict.fromkeys(("figure_recall", "figure_precision", "tables"), "figure")
 
 
 class WorstPages:

@@ -34,9 +34,6 @@ def inlined(function: Function) -> Function:
     return compiled(function, forceinline=True)
 
 
-in_place = compiled
-
-
 def _digest_of_imports(function: Callable[..., Any]) -> str:
     """Of the loops and constants in the function's module so far, which takes in those from other files."""
     sources = (_source(value) for name, value in function.__globals__.items() if not name.startswith("__"))

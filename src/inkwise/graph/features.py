@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkwise.geometry.arrays import Floats, Keys, Narrow
-from inkwise.geometry.compiled import in_place
+from inkwise.geometry.compiled import compiled
 from inkwise.geometry.gaps import CLEARLY, point_gap, stroke_gap
 from inkwise.graph.neighbours import NEIGHBOURS, NeighbourGraph
 from inkwise.graph.outlines import LAST, SHAPE_COLUMNS, TINY
@@ -120,7 +120,7 @@ def _surroundings(graph: NeighbourGraph, keys: Keys) -> tuple[Floats, Floats]:
     return nodes, np.arcsinh(edges.clip(-300, 300, out=edges), out=edges)
 
 
-@in_place
+@compiled
 def _describe_edges(
     keys: Keys,
     neighbours: Narrow,

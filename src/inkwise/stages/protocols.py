@@ -26,10 +26,9 @@ class Segment:
 
     strokes: tuple[int, ...]  # keys, ascending
     alternatives: Alternatives = ()
-    roles: tuple[
-        float, ...
-    ] = ()  # how likely it is a thing, a shape, a connector or nameless, if that is known
+    roles: tuple[float, ...] = ()  # how likely it is a thing, a shape, a connector or nameless, if known
     is_symbol: bool = False  # it matches a drawing of the user's index, so it is no piece of anything else
+    is_mark: bool = False
 
 
 class Separator(Protocol):

@@ -1,6 +1,5 @@
 """The real ink that recipes learn from, and the pieces of it that generators reuse."""
 
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -102,12 +101,6 @@ def load_corpus(
         weights = np.array([size**0.5 / totals[name] ** 0.4 for name, size in zip(names, sizes, strict=True)])
         corpus.shares[shelf] = (weights / weights.sum()).tolist()
     return corpus
-
-
-def fold_of(page: Page, folds: int) -> int:
-    """The same for all pages of a writer, or else by the page's own ink."""
-    writer = page.meta.get("writer")
-    return zlib.crc32(str(writer).encode() if writer else page.strokes[0].points.tobytes()) % folds
 
 
 def _is_lone(page: Page, level: str) -> bool:

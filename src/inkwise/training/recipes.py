@@ -1,27 +1,34 @@
 """Every recipe by name, in the order in which they build on each other."""
 
 import hashlib
+import json
+import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+import inkwise
 from inkwise.errors import InkError
 from inkwise.formats.pages import iter_pages, page_files
 from inkwise.training.candidates import train_candidates
 from inkwise.training.corpus import Corpus, load_corpus
+from inkwise.training.fitting import ORIGIN
+from inkwise.training.holding_out import with_held_out
 from inkwise.training.objects import train_objects
 from inkwise.training.papers import train_forest, train_svm
 from inkwise.training.quickdraw import doodle_files
 from inkwise.training.recogniser import train_recogniser
 from inkwise.training.strokes import train_strokes
+from inkwise.training.structure import scouted, train_structure
 
 NETWORKS: Mapping[str, tuple[Callable[[Corpus, Path, int, int], None], int]] = {
-    "strokes": (train_strokes, 4000),
     "objects": (train_objects, 10_000),
     "candidates": (train_candidates, 2000),
     "recogniser": (train_recogniser, 9000),
 }
-"""Each network's recipe, and the steps that the shipped weights took."""
-RECIPES = (*NETWORKS, "svm", "forest")
+"""The recipes of the networks that see only drawing, and the steps that the shipped weights took."""
+PAGE_STEPS = {"strokes": 6000, "structure": 2000}
+SCOUT_SHARE = 0.35  # of the structure network's steps, for each of its scouts
+RECIPES = (*PAGE_STEPS, *NETWORKS, "svm", "forest")
 TUNING_STEPS = 300
 NEED_DOODLES = ("objects", "candidates", "recogniser", "forest")
 
@@ -32,20 +39,23 @@ def train(
     """Runs the named recipes, or with no names every network that the data allows."""
     if unknown := [name for name in names if name not in RECIPES]:
         raise InkError(f"there is no recipe {unknown[0]!r}; choose from {', '.join(RECIPES)}")
-    if tune and set(names) - {"strokes"}:
-        raise InkError("only the recipe 'strokes' can be tuned")
+    if tune and set(names) - set(PAGE_STEPS):
+        raise InkError("only the recipes 'strokes' and 'structure' can be tuned")
     corpus = load_corpus(data)
     doodles = corpus.doodles
     if doodles is None and not corpus.notes and not corpus.pieces and not corpus.diagrams:
         raise InkError("no training pages: they need `kinds`, and a `split` that is `train` or absent")
     if doodles is None and (needy := [name for name in names if name in NEED_DOODLES]):
         raise InkError(f"the recipe {needy[0]!r} needs a folder of Quick, Draw! drawings among the data")
-    names = names or [name for name in NETWORKS if doodles or name not in NEED_DOODLES]
+    names = names or [*PAGE_STEPS, *(NETWORKS if doodles and not tune else ())]
     out.mkdir(parents=True, exist_ok=True)
     _claim(out, data, seed, tune)
-    if tune:
-        train_strokes(corpus, out, steps or TUNING_STEPS, seed, tune=True)
-        return
+    usual = {name: steps or (TUNING_STEPS if tune else count) for name, count in PAGE_STEPS.items()}
+    if "strokes" in names:
+        train_strokes(with_held_out(data), out, usual["strokes"], seed, tune)
+    if "structure" in names:
+        scouts = [] if tune else scouted(data, out, max(round(SCOUT_SHARE * usual["structure"]), 1), seed)
+        train_structure(with_held_out(data), scouts, out, usual["structure"], seed, tune)
     for name, (recipe, usual_steps) in NETWORKS.items():
         if name in names:
             recipe(corpus, out, steps or usual_steps, seed)
@@ -70,3 +80,14 @@ def _claim(out: Path, data: Sequence[Path], seed: int, tune: bool) -> None:
     if any(out.glob("*.checkpoint")) and mark.exists() and mark.read_text() != digest.hexdigest():
         raise InkError(f"{out}: its checkpoints are of other data or options; choose another folder")
     mark.write_text(digest.hexdigest())
+    sets = sorted({file.name for path in data for file in page_files(path)})
+    sets += ["quickdraw"] * any(map(doodle_files, data))
+    (out / ORIGIN).write_text(json.dumps({"commit": _commit(), "seed": seed, "data": sets, "tuned": tune}))
+
+
+def _commit() -> str:
+    """Of this source if it is a checkout, or else its release."""
+    root = Path(__file__).parents[3]
+    if not (root / ".git").exists():
+        return inkwise.__version__
+    return subprocess.check_output(["git", "-C", root, "rev-parse", "HEAD"], text=True).strip()

@@ -26,22 +26,41 @@ from inkwise.training.fitting import fit, half_precision
 from inkwise.training.generators.mixtures import mixed_page, real_page, varied
 from inkwise.training.graphnet import GraphNet
 from inkwise.training.graphs import Batch, joined, outlines_of, packed, shelved
+from inkwise.training.holding_out import halves
 from inkwise.training.page_loss import EDGE_OUTPUTS, NODE_OUTPUTS, calibration, page_loss, report
 from inkwise.training.sketch import UNKNOWN, Column, Sketch
+from inkwise.training.strokes import train_strokes
+from inkwise.weights import SHIPPED
 
 BATCH_UNITS = 1200
 REAL_SHARE = 0.2  # of the pages, beside the real ones in the usual mixture
 Draft = tuple[Corpus, Path]  # pages, and the folder of a stroke network that has not seen them
 
 
-def train_structure(corpus: Corpus, scouted: Sequence[Draft], out: Path, steps: int, seed: int) -> None:
+def scouted(data: Sequence[Path], out: Path, steps: int, seed: int) -> list[Draft]:
+    """Trains the scouts, in folders of their own."""
+    drafts = []
+    for half in (0, 1):
+        seen, unseen = halves(data, half)
+        if seen.pieces and unseen.pieces:
+            (folder := out / f"scout{half}").mkdir(exist_ok=True)
+            train_strokes(seen, folder, steps, seed)
+            drafts.append((unseen, folder))
+    return drafts
+
+
+def train_structure(
+    corpus: Corpus, scouts: Sequence[Draft], out: Path, steps: int, seed: int, tune: bool = False
+) -> None:
     """Writes structure/, for the stroke network in `out`."""
     torch.manual_seed(seed)
     features = UnitFeatures(Units(GraphNetwork("strokes", NeighbourGraph(Outlines()), out))).features
     model = GraphNet(NODE_OUTPUTS, EDGE_OUTPUTS, 3, features.node_columns, features.edge_columns)
+    if tune:
+        model.load(SHIPPED / "structure")
 
     def make(pen: Pen) -> Batch:
-        pages, weights = pen.pick(scouted) if scouted and pen.chance(0.6) else (corpus, out)
+        pages, weights = pen.pick(scouts) if scouts and pen.chance(0.6) else (corpus, out)
         is_real = pages is not corpus and pages.pieces and pen.chance(REAL_SHARE / 0.6)
         page = varied(pen, real_page(pen, pages, "pieces", 320)) if is_real else mixed_page(pen, pages)
         is_pinned = pen.rng.random(len(page)) < pen.pick((0,) * 17 + (0.05, 0.3, 1))
@@ -62,7 +81,7 @@ def train_structure(corpus: Corpus, scouted: Sequence[Draft], out: Path, steps: 
 
     held_out = joined([drafted(page, out, {}) for page in corpus.held_out]) if corpus.held_out else None
     validate = partial(report, model, held_out) if held_out else None
-    fit(model, loss_at, steps, out / "structure.checkpoint", 3e-3, 0.2, validate)
+    fit(model, loss_at, steps, out / "structure.checkpoint", 4e-4 if tune else 3e-3, 0.2, validate)
     model.export(out / "structure", **calibration(model, held_out))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from inkwise.errors import InkError
+from inkwise.errors import InkError, check_version
 
 FORMAT_VERSION = 2  # version 1 did not name its columns, or say where it came from
 SHIPPED = Path(__file__).parent
@@ -39,8 +39,7 @@ class Model:
             )
         except Exception as error:  # the runtime's errors have no narrower base class
             raise InkError(f"{path}: not a weights file that `inkwise train` wrote") from error
-        if (version := self.facts["version"]) > FORMAT_VERSION:
-            raise InkError(f"{path}: weights of format version {version} need a newer inkwise")
+        check_version(self.facts["version"], FORMAT_VERSION, f"{path}: a network")
 
     def __call__(self, **inputs: np.ndarray) -> list[np.ndarray]:
         outputs: list[np.ndarray] = self._session.run(None, inputs)

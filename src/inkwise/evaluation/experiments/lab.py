@@ -11,7 +11,8 @@ from typing import Any, TypeVar, cast
 
 from inkwise.analyzer import analyze
 from inkwise.errors import InkError
-from inkwise.evaluation.measures import Score, score_page
+from inkwise.evaluation.measures import score_page
+from inkwise.evaluation.score import Score
 from inkwise.evaluation.sets import cases
 from inkwise.formats.output import write_whole
 from inkwise.formats.pages import page_files

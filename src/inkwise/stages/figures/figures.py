@@ -37,7 +37,9 @@ class Figures:
         in_tables = {key for old in figures.holding(region) if old.rows for key in old.strokes}
         named = [self._named(page, figure) for figure in figures.regroup(region, parts)]
         for _, table in named:
-            in_tables.difference_update(key for cell in (table.cells.values() if table else ()) for key in cell)
+            in_tables.difference_update(
+                key for cell in (table.cells.values() if table else ()) for key in cell
+            )
         if freed := page.text_among(in_tables):
             redo_lines(page, structure, freed)
             page.lines.revise([replace(line, cell=None) for line in page.lines.holding(freed) if line.cell])

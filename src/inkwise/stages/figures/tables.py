@@ -41,7 +41,9 @@ def find_table(outlines: Outlines, drawn: Sequence[int], written: Sequence[int])
     if not drawn:
         return None
     origin = as_path(outlines.samples[drawn[0]])[0]
-    ink, text = (as_path(outlines.samples.take(np.array(keys, np.int64), axis=0)) - origin for keys in (drawn, written))
+    ink, text = (
+        as_path(outlines.samples.take(np.array(keys, np.int64), axis=0)) - origin for keys in (drawn, written)
+    )
     steps = ink[:, 4::4] - ink[:, :-4:4]
     level = np.exp(-0.25j * np.angle((np.abs(steps) * np.exp(4j * np.angle(steps))).sum()))
     sizes = np.ptp(text.imag, axis=1)
@@ -49,7 +51,9 @@ def find_table(outlines: Outlines, drawn: Sequence[int], written: Sequence[int])
     if not letter > 0:
         return None
     ink, text = ink * level / letter, text * level / letter
-    boxes = np.column_stack([limit(part, axis=1) for limit in (np.min, np.max) for part in (text.real, text.imag)])
+    boxes = np.column_stack(
+        [limit(part, axis=1) for limit in (np.min, np.max) for part in (text.real, text.imag)]
+    )
     (across, x_span), (down, y_span) = _rules(ink.real, ink.imag), _rules(ink.imag, ink.real)
     if not len(across) and not len(down):
         return None
@@ -65,7 +69,9 @@ def find_table(outlines: Outlines, drawn: Sequence[int], written: Sequence[int])
     if rows < 2 or columns < 2:
         return None
     cells = defaultdict(list)
-    for key, row, column in zip(keys.tolist(), row_of[glyph_of].tolist(), column_of[glyph_of].tolist(), strict=True):
+    for key, row, column in zip(
+        keys.tolist(), row_of[glyph_of].tolist(), column_of[glyph_of].tolist(), strict=True
+    ):
         cells[row, column].append(key)
     heights = dict(zip(keys.tolist(), middles[glyph_of, 1].tolist(), strict=True))
     return Table(rows, columns, {cell: tuple(part) for cell, part in cells.items()}, heights)
@@ -93,7 +99,9 @@ def _rules(along: Numbers, across: Numbers) -> tuple[Numbers, tuple[float, float
     return places[cover > LEAST_COVER * np.ptp(reach)], (float(reach.min()), float(reach.max()))
 
 
-def _in_grid(boxes: Numbers, across: Numbers, down: Numbers, y_span: tuple[float, float]) -> NDArray[np.bool_]:
+def _in_grid(
+    boxes: Numbers, across: Numbers, down: Numbers, y_span: tuple[float, float]
+) -> NDArray[np.bool_]:
     """All but a title or a caption: writing beyond the rules that close the grid's top or bottom."""
     heights = (boxes[:, 1] + boxes[:, 3]) / 2
     inside = np.ones(len(boxes), np.bool_)
@@ -174,7 +182,9 @@ def _columns(glyphs: Numbers, row_of: Places, lanes: int) -> Places:
     count, agreeing = Counter(map(len, rows[1:])).most_common(1)[0]
     heading = _gaps(glyphs[rows[0]])
     widest = np.sort(heading)[::-1]
-    is_headed = len(rows[0]) == count or (0 < count - 1 < len(widest) and widest[count - 2] > 1.3 * widest[count - 1])
+    is_headed = len(rows[0]) == count or (
+        0 < count - 1 < len(widest) and widest[count - 2] > 1.3 * widest[count - 1]
+    )
     is_narrow = np.median(glyphs[:, 2] - glyphs[:, 0]) < 1.4
     if count > 1 and agreeing >= 0.7 * (len(rows) - 1) and is_headed and is_narrow:
         full = [row for row in rows[1:] if len(row) == count]
@@ -182,7 +192,9 @@ def _columns(glyphs: Numbers, row_of: Places, lanes: int) -> Places:
         column_of = np.abs(middles[:, None] - centres).argmin(axis=1)
         for row in full:
             column_of[row] = np.arange(count)
-        column_of[rows[0]] = np.concatenate([[0], (heading >= widest[count - 2]).cumsum()]).clip(max=count - 1)
+        column_of[rows[0]] = np.concatenate([[0], (heading >= widest[count - 2]).cumsum()]).clip(
+            max=count - 1
+        )
         return np.asarray(column_of)
     order = np.argsort(glyphs[:, 0])
     column_of[order] = np.concatenate([[0], (_gaps(glyphs[order]) > GUTTER).cumsum()])

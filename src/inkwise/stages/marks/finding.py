@@ -32,7 +32,9 @@ class MarksAndObjects:
         drawn = {key for key in region if page.kinds.get(key) == "drawing"}
         found = [
             Segment(part, names, is_mark=True)
-            for part in structure.group("object", structure.where("mark", drawn) | _on_typed_text(page, drawn))
+            for part in structure.group(
+                "object", structure.where("mark", drawn) | _on_typed_text(page, drawn)
+            )
             if len(part) <= MAX_MARK_STROKES and (names := self._names(page, part))
         ]
         marked = {key for segment in found for key in segment.strokes}

@@ -76,10 +76,14 @@ class Targets:
         near = sorted(self.structure.beside(mark.strokes))
         lines = page.lines.holding(near)
         objects = [other for other in page.objects.holding(near) if other.category != "mark"]
-        boxes = page.outlines.boxes.take([key for line in lines for key in line.strokes] or mark.strokes, axis=0)
+        boxes = page.outlines.boxes.take(
+            [key for line in lines for key in line.strokes] or mark.strokes, axis=0
+        )
         letter = float(np.percentile(boxes[:, 3] - boxes[:, 1], 60)) or 1.0
         ink = page.outlines.samples.take(mark.strokes, axis=0).reshape(-1, 2)
-        return tuple(map(link_to, RULES[mark.name or "ring"](_Scene(page, mark, ink, lines, objects, letter))))
+        return tuple(
+            map(link_to, RULES[mark.name or "ring"](_Scene(page, mark, ink, lines, objects, letter)))
+        )
 
 
 def _nearest_run(scene: _Scene, cost: Callable[[float], float], reach: float) -> list[Found]:

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkwise.geometry.arrays import Flags, Floats, Keys, Narrow
-from inkwise.geometry.compiled import in_place
+from inkwise.geometry.compiled import compiled
 from inkwise.graph.clustering import Part, agglomerate
 from inkwise.graph.network import GraphNetwork
 
@@ -127,7 +127,7 @@ def _between_atoms(a: Narrow, b: Narrow, scores: Floats, count: int) -> tuple[Ke
     return codes.searchsorted(np.arange(count) * count), codes % count, means, edges
 
 
-@in_place
+@compiled
 def _list_runs(
     cuts: Keys, firsts: Keys, others: Keys, means: Scores, best: Scores, runs: Keys, rivalries: Scores
 ) -> int:
@@ -156,7 +156,7 @@ def _list_runs(
     return found
 
 
-@in_place
+@compiled
 def _describe_runs(
     wanted: Keys,
     runs: Keys,

@@ -1,8 +1,8 @@
 """Says what a group of drawing strokes is: its category, its name and its geometry.
 
 There are three sources: what the networks make of its place on the page, how well a shape or a connector
-fits it, and what the knowledge base recognises. It is a mark, a shape or a connector if the first two say
-so, in that order. Otherwise it is a thing, and the third names it.
+fits it, and what the knowledge base recognises. It is a shape or a connector if the first two say so, in
+that order. Otherwise it is a thing, and the third names it.
 """
 
 from collections.abc import Iterable, Sequence
@@ -63,7 +63,6 @@ class _Setting:
     shape: float
     connector: float
     nameless: float  # part of a plot, a circuit or the like
-    mark: float
     notes: float  # that it belongs with writing, and not in a scene
     is_speck: bool
     holds_writing: bool
@@ -107,7 +106,6 @@ class Describer:
         looks_like = self._namer.names[int(chances.argmax())] if chances.max() >= UNRECOGNISED else None
         form = (
             _as_named(own.drawing, given)
-            or _as_mark(own.drawing, setting)
             or _as_shape(own.drawing, setting, looks_like)
             or _as_connector(own.drawing, setting, looks_like)
         )
@@ -137,8 +135,7 @@ class Describer:
         page, keys, drawing = self._page, thinned(group.strokes), self._recognised[group.strokes].drawing
         # The segmenter sees only the drawing. The stroke network sees the writing round it too.
         thing, shape, connector, nameless = segment.roles or (1.0, 0.0, 0.0, 0.0)
-        means = probability(page.network.nodes.take(keys, axis=0)).mean(axis=0).tolist()
-        among_text = dict(zip(page.network.facts["nodes"], means, strict=True))
+        among_text = float(probability(page.network.node("thing").take(keys)).mean())
         if drawing.is_tool_line:
             thing, shape, connector, nameless = 0.0, 0.0, 1.0, 0.0
         around = page.graph.around(keys)
@@ -149,15 +146,14 @@ class Describer:
         )
         inside = [key for key in letters if _is_within(page.strokes[key].box, drawing.box)]
         # Either may doubt that it is a thing. Where there is writing, the one that sees it has a veto.
-        thing = min((thing + among_text["thing"]) / 1.6, 2 * among_text["thing"] if letters else 1, 1)
+        thing = min((thing + among_text) / 1.6, 2 * among_text if letters else 1, 1)
         thing = 1.0 if drawing.is_tool_made and not drawing.is_tool_line else thing
         return _Setting(
             thing,
             shape,
             connector,
             nameless,
-            among_text["mark"],
-            1 - among_text["thing"],
+            1 - among_text,
             is_speck,
             len(inside) > 2,
             len(page.strokes) == len(group.strokes),
@@ -176,12 +172,6 @@ def _as_named(drawing: Drawing, given: str | None) -> _Form | None:
     # To call a connector a line takes its head away, and leaves its bends.
     fit = fit_named(drawing.paths, "polyline" if name == "line" and drawing.winding > 1.25 else name)
     return _Form("shape" if name in CLOSED_NAMES else "connector", name, 1.0, fit.geometry) if fit else None
-
-
-def _as_mark(drawing: Drawing, setting: _Setting) -> _Form | None:
-    if setting.mark <= 0.5:
-        return None
-    return _Form("mark", "ring" if drawing.outline_error < LOOSE_FIT else "underline", setting.mark)
 
 
 def _as_shape(drawing: Drawing, setting: _Setting, looks_like: str | None) -> _Form | None:
