@@ -56,7 +56,7 @@ def comparable_groups(
 ) -> tuple[dict[int, Members], dict[int, Members]]:
     """The true and the found groups of a type, by index, without the strokes that scores leave out."""
     kinds = page.kinds or ()
-    left_out = {stroke for stroke, kind in enumerate(kinds) if kind is None}
+    left_out = _unlabelled(page)
     true = _members(page.groups, group_type, left_out)
     if group_type in ("line", "word"):
         left_out |= {stroke for stroke, kind in enumerate(kinds) if kind == "text"}.difference(*true.values())
@@ -71,7 +71,7 @@ def _score_lines(score: Score, page: Page, result: Result) -> None:
         in_figures = _strokes_in_figures(page)
         flow = [index for index, members in true.items() if in_figures.isdisjoint(members)]
         score.count("order", [exact[a] < exact[b] for a, b in pairwise(flow) if a in exact and b in exact])
-    words = comparable_groups(page, result, "word")[1].values()
+    words = _members(result.get("groups", ()), "word", _unlabelled(page)).values()
     for index, match in exact.items():
         if not (text := page.groups[index].get("text")):
             continue
@@ -152,6 +152,10 @@ def _score_name(score: Score, true_name: str, exact: Result | None) -> None:
         score.count("named", [bool(exact.get("name"))])
         if exact.get("name"):
             score.count("name_precision", [canonical(exact["name"]) == true_name])
+
+
+def _unlabelled(page: Page) -> set[int]:
+    return {stroke for stroke, kind in enumerate(page.kinds or ()) if kind is None}
 
 
 def _members(groups: Sequence[Result], group_type: str, left_out: set[int]) -> dict[int, Members]:

@@ -26,7 +26,7 @@ NETWORKS: Mapping[str, tuple[Callable[[Corpus, Path, int, int], None], int]] = {
     "recogniser": (train_recogniser, 9000),
 }
 """The recipes of the networks that see only drawing, and the steps that the shipped weights took."""
-PAGE_STEPS = {"strokes": 6000, "structure": 2000}
+PAGE_STEPS = {"strokes": 4200, "structure": 2000}
 SCOUT_SHARE = 0.35  # of the structure network's steps, for each of its scouts
 RECIPES = (*PAGE_STEPS, *NETWORKS, "svm", "forest")
 TUNING_STEPS = 300

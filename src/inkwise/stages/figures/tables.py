@@ -116,7 +116,7 @@ def _glyphs(boxes: Numbers) -> Places:
     order = np.argsort(boxes[:, 0])
     glyph_of = np.arange(len(boxes))
     for place, one in enumerate(order.tolist()):
-        x0, y0, x1, y1 = boxes[one]
+        _, y0, x1, y1 = boxes[one]
         others = order[place + 1 : boxes[order, 0].searchsorted(x1 + 0.03)]
         shared = np.minimum(boxes[others, 3], y1) - np.maximum(boxes[others, 1], y0)
         lower = np.minimum(boxes[others, 3] - boxes[others, 1], y1 - y0)
@@ -141,7 +141,10 @@ def _clustered(values: Numbers, gap: float) -> Places:
 
 
 def _bands(middles: Numbers, rules: Numbers, span: tuple[float, float] | None) -> tuple[Places, int]:
-    """The band between rules that each letter lies in, and how many there are. `span` is the crossing rules'."""
+    """The band between rules that each letter lies in, and how many there are.
+
+    `span` is that of the rules that cross them.
+    """
     if not len(rules):
         return np.zeros(len(middles), np.int64), 1
     band_of = rules.searchsorted(middles)

@@ -114,9 +114,9 @@ def _crossed_out(scene: _Scene) -> list[Found]:
     for word in (word for line in scene.lines for word in scene.words(line)):
         left, top, right, bottom = word.box
         is_spanned = min(x1 + margin / 2, right) - max(x0 - margin / 2, left) >= 0.6 * (right - left)
-        if is_spanned and top <= y1 + margin and bottom >= y0 - margin:
-            points = scene.points(word)
-            struck += [word] * (shapely.contains_xy(area, points).mean() > 0.45)
+        is_level = top <= y1 + margin and bottom >= y0 - margin
+        if is_spanned and is_level and shapely.contains_xy(area, scene.points(word)).mean() > 0.45:
+            struck.append(word)
     hidden = [other for other in scene.objects if shapely.contains_xy(area, scene.points(other)).mean() > 0.9]
     return struck + hidden if struck else []
 
