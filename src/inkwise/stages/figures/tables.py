@@ -19,7 +19,8 @@ Places: TypeAlias = NDArray[np.int64]
 # Lengths are in the height of the table's letters.
 SAME_RULE = 0.7  # rules this near are one, drawn in pieces or twice
 OVERHANG = 1.5  # rules that run this far past the last one across them bound a cell, even an empty one
-ROW_GAP = 0.55  # between the middles of letters in different rows
+ROW_GAP = 0.55  # at least, between the middles of letters in different rows
+LEAST_LETTER = 0.4
 GUTTER = 1.1  # between columns of words
 LEAST_COVER = 0.45  # of the table's side, for a rule
 
@@ -64,7 +65,14 @@ def find_table(outlines: Outlines, drawn: Sequence[int], written: Sequence[int])
     middles = (glyphs[:, :2] + glyphs[:, 2:]) / 2
     band_of, bands = _bands(middles[:, 1], across, y_span if len(down) else None)
     lane_of, lanes = _bands(middles[:, 0], down, x_span if len(across) else None)
-    row_of, rows = _subdivided(band_of, bands, lambda at: _rows(glyphs[at], lane_of[at], bands))
+    row_gap = max(ROW_GAP, 0.42 * _pitch(glyphs))
+    least = np.full(bands, 4 if bands > 2 else 2)  # rows of writing, for a band to count as several
+    least[0] += bands == 2  # the hats and primes of a heading are no row
+    row_of, rows = _subdivided(
+        band_of, bands, lambda at: _rows(glyphs[at], lane_of[at], row_gap, least[band_of[at[0]]])
+    )
+    if len(down) and _spans(heading := glyphs[row_of == 0], down) and heading[:, 3].mean() < y_span[0]:
+        lane_of[row_of == 0] = -1  # in no lane, and so in the first column
     column_of, columns = _subdivided(lane_of, lanes, lambda at: _columns(glyphs[at], row_of[at], lanes))
     if rows < 2 or columns < 2:
         return None
@@ -116,11 +124,13 @@ def _glyphs(boxes: Numbers) -> Places:
     order = np.argsort(boxes[:, 0])
     glyph_of = np.arange(len(boxes))
     for place, one in enumerate(order.tolist()):
-        _, y0, x1, y1 = boxes[one]
+        x0, y0, x1, y1 = boxes[one]
         others = order[place + 1 : boxes[order, 0].searchsorted(x1 + 0.03)]
         shared = np.minimum(boxes[others, 3], y1) - np.maximum(boxes[others, 1], y0)
         lower = np.minimum(boxes[others, 3] - boxes[others, 1], y1 - y0)
-        for other in others[shared > 0.6 * lower - 0.15].tolist():
+        shared_width = np.minimum(boxes[others, 2], x1) - boxes[others, 0]
+        narrower = np.minimum(boxes[others, 2] - boxes[others, 0], x1 - x0)
+        for other in others[(shared > 0.6 * lower - 0.15) & (shared_width > 0.5 * narrower - 0.1)].tolist():
             glyph_of[glyph_of == glyph_of[other]] = glyph_of[one]
     return np.unique(glyph_of, return_inverse=True)[1]
 
@@ -163,15 +173,49 @@ def _subdivided(band_of: Places, bands: int, divide: Callable[[Places], Places])
     return place_of, count
 
 
-def _rows(glyphs: Numbers, lane_of: Places, bands: int) -> Places:
-    """The rows of writing in one band. In a table that is ruled throughout, they are one cell's lines."""
-    heights, sizes = (glyphs[:, 1] + glyphs[:, 3]) / 2, (glyphs[:, 2:] - glyphs[:, :2]).max(axis=1)
-    is_letter = sizes >= min(0.55, sizes.max())
-    row_of = _clustered(heights[is_letter], ROW_GAP)
-    levels = np.bincount(row_of, heights[is_letter]) / np.bincount(row_of)
-    if bands > 2 and (len(levels) < 4 or len(set(lane_of.tolist())) < 2):
-        return np.zeros(len(glyphs), np.int64)
-    return np.asarray(np.abs(heights[:, None] - levels).argmin(axis=1))
+def _pitch(glyphs: Numbers) -> float:
+    """How far a letter usually lies above the next one."""
+    letters = glyphs[glyphs[:, 3] - glyphs[:, 1] > LEAST_LETTER]
+    middles = (letters[:, :2] + letters[:, 2:]) / 2
+    sideways, drops = (middles[None] - middles[:: len(middles) // 100 + 1, None]).transpose(2, 0, 1)
+    below = np.where((np.abs(sideways) < 0.8) & (drops > 0.8), drops, np.inf).min(axis=1, initial=np.inf)
+    return float(np.median(below[below < np.inf])) if (below < np.inf).any() else 0.0
+
+
+def _spans(row: Numbers, rules: Numbers) -> bool:
+    """Whether the writing runs on across the place of a rule."""
+    starts, stops = row[:, [0]], row[:, [2]]
+    before = np.where(starts < rules, stops, -np.inf).max(axis=0, initial=-np.inf)
+    after = np.where(stops > rules, starts, np.inf).min(axis=0, initial=np.inf)
+    return bool((after - before < GUTTER).any())
+
+
+def _rows(glyphs: Numbers, lane_of: Places, gap: float, least: int) -> Places:
+    """The rows of writing in one band. Fewer than the `least` are the lines of one row's cells."""
+    lanes = [np.flatnonzero(lane_of == lane) for lane in np.unique(lane_of)]
+    levels = [_levels(glyphs[lane], gap) for lane in lanes]
+    fullest = max(levels, key=len)
+    row_of = np.zeros(len(glyphs), np.int64)
+    if len(fullest) < least or (least > 3 and len(lanes) < 2):
+        return row_of
+    # A hand drifts from one side of a rule to the other, so full lanes are matched by count, not by height.
+    for lane, own in zip(lanes, levels, strict=True):
+        heights = (glyphs[lane, 1] + glyphs[lane, 3]) / 2
+        row_of[lane] = np.abs(heights[:, None] - (own if len(own) == len(fullest) else fullest)).argmin(axis=1)
+    return row_of
+
+
+def _levels(glyphs: Numbers, gap: float) -> Numbers:
+    """The heights of the rows in one lane. Dots and bars make none."""
+    sizes = glyphs[:, 3] - glyphs[:, 1]
+    letters = glyphs[sizes >= min(LEAST_LETTER, sizes.max())]
+    heights = (letters[:, 1] + letters[:, 3]) / 2
+    row_of = _clustered(heights, gap)
+    extents = _united(letters, row_of)
+    # The stem of a large Y lies a row's gap below its middle, but still touches it.
+    is_own = np.diff(extents[:, 3]) > 0.8 * min(gap / ROW_GAP, 1.5)
+    row_of = np.cumsum([0, *is_own])[row_of]
+    return np.asarray(np.bincount(row_of, heights) / np.bincount(row_of))
 
 
 def _columns(glyphs: Numbers, row_of: Places, lanes: int) -> Places:
@@ -189,7 +233,7 @@ def _columns(glyphs: Numbers, row_of: Places, lanes: int) -> Places:
         0 < count - 1 < len(widest) and widest[count - 2] > 1.3 * widest[count - 1]
     )
     is_narrow = np.median(glyphs[:, 2] - glyphs[:, 0]) < 1.4
-    if count > 1 and agreeing >= 0.7 * (len(rows) - 1) and is_headed and is_narrow:
+    if count > 1 and agreeing > 1 and agreeing >= 0.7 * (len(rows) - 1) and is_headed and is_narrow:
         full = [row for row in rows[1:] if len(row) == count]
         centres = middles[np.array(full)].mean(axis=0)
         column_of = np.abs(middles[:, None] - centres).argmin(axis=1)
