@@ -8,7 +8,7 @@ from inkwise.geometry.raster import rasterize
 from inkwise.graph.clustering import agglomerate, parts_of
 from inkwise.graph.neighbours import IN_ORDER, NeighbourGraph
 from inkwise.graph.outlines import Outlines
-from inkwise.stages.text.order import order_blocks, order_words
+from inkwise.stages.text.order import in_reading_order, order_words
 
 
 def lines(*corners):
@@ -102,9 +102,9 @@ def test_columns_are_read_one_after_the_other():
         (0, 80, 100, 90),
     ]
     blocks = [Group("block", (number,), box) for number, box in enumerate(boxes)]
-    assert order_blocks(blocks[::-1]) == blocks
+    assert in_reading_order(blocks[::-1]) == blocks
 
 
 def test_words_written_from_the_right_are_read_from_the_right():
     words = [Group("word", (number,), (-10 * number, 0, 8 - 10 * number, 5)) for number in range(4)]
-    assert order_words(words[::-1]) == words
+    assert order_words(words[::-1], Group("line", (0, 1, 2, 3), (-30, 0, 8, 5))) == words

@@ -1,6 +1,7 @@
 """Turns the groups in the store into results, which share nothing that can be changed with it."""
 
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,20 +9,17 @@ import msgspec
 
 from inkwise.analysis import GROUP_TYPES, Analysis, Group, GroupType
 from inkwise.ink import Page
-from inkwise.stages.text.order import order_blocks, order_lines, order_words
+from inkwise.stages.text.order import in_reading_order, order_words
 from inkwise.store.layers import Found, mapped_links
 from inkwise.store.page import PageState
 
-Names = Mapping[
-    GroupType, Mapping[int, Any]
-]  # what a result calls the group of each type that holds a stroke
-_ORDERS: dict[GroupType, Callable[[list[Found]], list[Found]]] = {"line": order_lines, "word": order_words}
+Names = Mapping[GroupType, Mapping[int, Any]]  # by type and stroke: what a result calls the group that holds it
 
 
 def in_order(state: PageState) -> list[Found]:
     """Text in reading order, each group before its parts; then the other types, each in drawing order."""
     groups: list[Found] = []
-    for block in order_blocks(sorted(state.blocks, key=_first_stroke)):
+    for block in _blocks_in_order(state):
         groups.append(block)
         for line in children(state, block):
             groups += [line, *children(state, line)]
@@ -32,11 +30,29 @@ def in_order(state: PageState) -> list[Found]:
 
 
 def children(state: PageState, parent: Found) -> list[Found]:
-    groups: list[Found] = []
-    for type, rules in GROUP_TYPES.items():
-        if rules.parent == parent.type:
-            groups += _ORDERS.get(type, list)(state.layers[type].holding(parent.strokes))
-    return groups
+    groups = [
+        group
+        for type, rules in GROUP_TYPES.items()
+        if rules.parent == parent.type
+        for group in state.layers[type].holding(parent.strokes)
+    ]
+    if parent.type == "line":
+        return order_words(groups, parent)
+    return in_reading_order(groups) if parent.type == "block" else groups
+
+
+def _blocks_in_order(state: PageState) -> list[Found]:
+    """A figure is read in one go, and a table row by row."""
+    free: list[Found] = []
+    labels: defaultdict[int, list[Found]] = defaultdict(list)  # by their figure's first stroke
+    for block in sorted(state.blocks, key=_first_stroke):
+        figure = state.figures.get(block.strokes[0])
+        (labels[figure.strokes[0]] if figure else free).append(block)
+    blocks = []
+    for group in in_reading_order([*free, *state.figures.holding(labels)]):
+        inside = in_reading_order(labels[group.strokes[0]]) if group.type == "figure" else [group]
+        blocks += sorted(inside, key=lambda block: state.lines[block.strokes[0]].cell or (-1, -1))
+    return blocks
 
 
 def references(group: Found, names: Names) -> dict[str, Any]:

@@ -14,7 +14,7 @@ import shapely
 
 from inkwise.analysis import Analysis, Group
 from inkwise.ink import Box, Picture, TypedText, union_box
-from inkwise.stages.text.order import order_blocks
+from inkwise.stages.text.order import in_reading_order
 
 SURE_LINE = 0.5  # a line of lower confidence is shown as ink
 SURE_WORD = 0.35
@@ -112,7 +112,7 @@ class Flow:
         units += [(ink.box, [Passage("picture", [[ink]])]) for ink in self._loose_drawings(figured)]
         places = [Group("block", (n,), box) for n, (box, _) in enumerate(units)]
         is_all_writing = len(units) == len(analysis.blocks) and not figured
-        for place in places if is_all_writing else order_blocks(places):
+        for place in places if is_all_writing else in_reading_order(places):
             for part in units[place.strokes[0]][1]:
                 if isinstance(part, Table) or part.kind != "item":
                     self._indents.clear()

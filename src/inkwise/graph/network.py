@@ -99,24 +99,14 @@ class GraphNetwork:
         """The edges among the keys that run between two of their `units`: both units, and the logits."""
         return self.graph.among(keys, units, self.edge(level, keys))
 
-    def cluster(
-        self,
-        level: str,
-        keys: Keys,
-        units: Sequence[Part] | None = None,
-        within: Sequence[Part] = (),
-        above: float = 0,
-    ) -> list[Part]:
-        """Groups the sorted keys, keeping each of the `units` whole, and each group `within` one of those."""
-        unit_of = np.arange(len(keys), dtype=np.int32) if units is None else labels_of(keys, units)
-        a, b, scores = self.among(level, keys, unit_of)
+    def cluster(self, level: str, keys: Keys, within: Sequence[Part] = (), above: float = 0) -> list[Part]:
+        """Groups the sorted keys, each group `within` one of those."""
+        a, b, scores = self.among(level, keys, np.arange(len(keys), dtype=np.int32))
         if len(within) > 1:
-            host = np.empty(len(keys), np.int32)
-            host[unit_of] = labels_of(keys, within)
+            host = labels_of(keys, within)
             inside = host[a] == host[b]
             a, b, scores = a[inside], b[inside], scores[inside]
-        labels = agglomerate(len(units or keys), a, b, (scores - above).clip(-6, 6), (3, 1.5, 0))
-        return parts_of(keys, labels[-1, unit_of])
+        return parts_of(keys, agglomerate(len(keys), a, b, (scores - above).clip(-6, 6), (3, 1.5, 0))[-1])
 
     def calibrated_text(self, keys: Keys) -> Floats:
         """The logits of text, as sure as the network proved to be on pages that it had not seen."""

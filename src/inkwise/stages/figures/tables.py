@@ -65,6 +65,8 @@ def find_table(outlines: Outlines, drawn: Sequence[int], written: Sequence[int])
     middles = (glyphs[:, :2] + glyphs[:, 2:]) / 2
     band_of, bands = _bands(middles[:, 1], across, y_span if len(down) else None)
     lane_of, lanes = _bands(middles[:, 0], down, x_span if len(across) else None)
+    if not bands or not lanes:
+        return None
     row_gap = max(ROW_GAP, 0.42 * _pitch(glyphs))
     least = np.full(bands, 4 if bands > 2 else 2)  # rows of writing, for a band to count as several
     least[0] += bands == 2  # the hats and primes of a heading are no row

@@ -6,7 +6,7 @@ Frames are rows of probabilities whose column 0 is the blank. A text is its colu
 import numpy as np
 from numpy.typing import NDArray
 
-from inkwise.geometry.compiled import in_place
+from inkwise.geometry.compiled import compiled
 
 Matrix = NDArray[np.float64]
 Labels = NDArray[np.int64]
@@ -22,7 +22,7 @@ def align(frames: Matrix, labels: Labels) -> Labels:
     return states
 
 
-@in_place
+@compiled
 def extend(frames: Matrix, labels: Labels, entries: Matrix, on_label: Matrix, on_blank: Matrix) -> None:
     """The forward recursion, for prefixes that each grow by one label.
 
@@ -35,7 +35,7 @@ def extend(frames: Matrix, labels: Labels, entries: Matrix, on_label: Matrix, on
             on_blank[n, t + 1] = (on_blank[n, t] + on_label[n, t]) * frames[t, 0]
 
 
-@in_place
+@compiled
 def _viterbi(logs: Matrix, columns: Labels, scores: Matrix, steps: NDArray[np.int8], states: Labels) -> None:
     scores[0, 0] = 0
     for t in range(len(logs)):

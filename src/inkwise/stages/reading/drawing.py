@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from inkwise.geometry.compiled import in_place
+from inkwise.geometry.compiled import compiled
 from inkwise.ink import Points
 
 HEIGHT = 48  # pixels
@@ -135,7 +135,7 @@ def _slant(x: Floats, y: Floats, joined: Flags) -> float:
     return float(np.median(dx[upright] / dy[upright])) if upright.any() else 0.0
 
 
-@in_place
+@compiled
 def _trace(x: Floats, y: Floats, joined: Flags, radius: float, ink: Image) -> None:
     """Draws each step with round ends and smooth edges."""
     rows, columns = ink.shape

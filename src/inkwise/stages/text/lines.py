@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from inkwise.analysis import ROLES, Role
 from inkwise.geometry.arrays import as_keys
 from inkwise.graph.clustering import Part
 from inkwise.graph.network import probability
 from inkwise.graph.outlines import Outlines
 from inkwise.graph.regions import thinned
-from inkwise.ink import Box
 from inkwise.stages.structure.review import Structure
+from inkwise.stages.text.baselines import baseline
 from inkwise.store.page import Edit, PageState
 
 
@@ -64,21 +62,3 @@ def update_words(page: PageState, edit: Edit) -> None:
             parts.append(line.strokes)
     keys = as_keys([key for part in parts for key in part])
     page.words.regroup(region, page.network.cluster("word", keys, within=parts) if parts else [])
-
-
-def baseline(part: Part, box: Box, outlines: Outlines) -> Box:
-    """A line through the low points of the letters, with descenders, dots and bars left out."""
-    x0, y0, x1, _ = box
-    samples = outlines.samples.take(part, axis=0) - (x0, y0)
-    x, y = samples[..., 0], samples[..., 1]
-    heights = y.max(axis=1) - y.min(axis=1)
-    lows = y == y.max(axis=1, keepdims=True)
-    lows[:, 1:-1] |= (y[:, 1:-1] > y[:, :-2]) & (y[:, 1:-1] >= y[:, 2:])
-    lows[heights < 0.5 * heights.mean()] = False
-    slope = 0.0
-    if x1 - x0 > 4 * heights.mean() > 0:
-        across = x - x.mean()
-        slope = float((across * y).sum() / np.square(across).sum())
-    levels = np.sort(y[lows] - slope * x[lows])
-    start = y0 + float(levels[len(levels) // 2])
-    return x0, start, x1, start + slope * (x1 - x0)

@@ -1,63 +1,74 @@
-"""Reading order."""
+"""Reading order: from the top and from the left, and where that leaves a choice, as it was written."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inkwise.store.layers import Found
 
-
-def order_blocks(blocks: list[Found]) -> list[Found]:
-    """Top to bottom, and column by column wherever a gutter runs through neighbouring rows."""
-    ordered: list[Found] = []
-    pending = [blocks] if blocks else []
-    while pending:
-        part = pending.pop()
-        pieces = _cut(part, 0)
-        if len(pieces) == 1:
-            pieces = _join_columns(_cut(part, 1))
-        if len(pieces) == 1:
-            ordered += sorted(part, key=lambda block: (block.box[1], block.box[0]))
-        else:
-            pending += pieces[::-1]
-    return ordered
+MOST_AT_ONCE = 250  # each is compared with every other
+SAME_ROW = 0.2  # of the lower one's height, shared
+JUST_BELOW = 1.5  # heights
+# What it costs to read something next, where 1 is for passing over what was written before it.
+DESCENT = 0.6
+CONTINUING = -0.5
+TRUSTED = 0.7  # the order of writing is a hint if this share of lines came after the one above
 
 
-def order_lines(lines: list[Found]) -> list[Found]:
-    """By the height of their baselines at the same x, since slanted lines overlap in y."""
-    middle = float(np.mean([line.box[0] + line.box[2] for line in lines])) / 2 if len(lines) > 1 else 0
+def in_reading_order(groups: Sequence[Found]) -> list[Found]:
+    """For lines, blocks and figures alike. Columns are read one by one, unless written row by row."""
+    if len(groups) < 2:
+        return list(groups)
+    boxes = np.array([group.box for group in groups])
+    if len(groups) > MOST_AT_ONCE:
+        return [group for half in _halves(boxes) for group in in_reading_order([groups[n] for n in half])]
+    written = np.array([group.strokes[len(group.strokes) // 2] for group in groups])
+    return [groups[place] for place in _sequence(boxes, written)]
 
-    def height(line: Found) -> float:
-        x0, y0, x1, y1 = line.baseline or line.box
-        return y0 + (y1 - y0) * min(max((middle - x0) / (x1 - x0), 0), 1) if x1 > x0 else y0
 
-    return sorted(lines, key=height)
-
-
-def order_words(words: list[Found]) -> list[Found]:
-    """From the left, unless they were plainly written from the right."""
-    ordered = sorted(words, key=lambda word: word.box[0] + word.box[2])
+def order_words(words: list[Found], line: Found) -> list[Found]:
+    """Along the baseline, unless they were plainly written the other way."""
+    x0, y0, x1, y1 = line.baseline or (0, 0, 1, 0)
+    dx, dy = (x1 - x0, y1 - y0) if abs(y1 - y0) > abs(x1 - x0) else (1, 0)
+    ordered = sorted(words, key=lambda w: (w.box[0] + w.box[2]) * dx + (w.box[1] + w.box[3]) * dy)
     backwards = sum(left.strokes[0] > right.strokes[-1] for left, right in pairwise(ordered))
     return ordered[::-1] if len(words) > 2 and backwards >= 0.8 * (len(words) - 1) else ordered
 
 
-def _cut(blocks: list[Found], axis: int) -> list[list[Found]]:
-    pieces: list[list[Found]] = []
-    reach = -np.inf
-    for block in sorted(blocks, key=lambda block: block.box[axis]):
-        if block.box[axis] > reach:
-            pieces.append([])
-        pieces[-1].append(block)
-        reach = max(reach, block.box[axis + 2])
-    return pieces
+def _sequence(boxes: NDArray[np.float64], written: NDArray[np.int64]) -> list[int]:
+    """Nothing comes before what stands above it or to its left. Of the rest, the cheapest comes next."""
+    x0, y0, x1, y1 = boxes.T
+    heights, across, down = y1 - y0, (x0 + x1) / 2, (y0 + y1) / 2
+    height = float(np.median(heights)) or 1.0
+    is_stacked = np.minimum(x1[:, None], x1) > np.maximum(x0[:, None], x0)
+    shared = np.minimum(y1[:, None], y1) - np.maximum(y0[:, None], y0)
+    is_above = is_stacked & (down[:, None] < down)
+    is_left = ~is_stacked & (shared > SAME_ROW * np.minimum(heights[:, None], heights)) & (across[:, None] < across)
+    is_just_above = is_above & (shared > -JUST_BELOW * height)
+    is_trusted = (is_just_above & (written[:, None] < written)).sum() >= TRUSTED * is_just_above.sum()
+    hint = written if is_trusted else x0
+    precedes = is_above | is_left
+    waiting, sequence = precedes.sum(axis=0), list[int]()
+    for _ in boxes:
+        free = np.flatnonzero(waiting == waiting.min())  # none is quite free where boxes interlock
+        costs = (hint[free] > hint[free].min()) + DESCENT * np.arcsinh((down[free] - down[free].min()) / height)
+        if sequence:
+            costs += CONTINUING * is_just_above[sequence[-1], free]
+        sequence.append(chosen := int(free[costs.argmin()]))
+        waiting -= precedes[chosen]
+        waiting[chosen] = 2 * len(boxes)
+    return sequence
 
 
-def _join_columns(rows: list[list[Found]]) -> list[list[Found]]:
-    joined = rows[:1]
-    for row in rows[1:]:
-        recent = joined[-1][-50:]  # enough to show a gutter, and keeps the time linear
-        if len(_cut(recent, 0)) > 1 and len(_cut(recent + row, 0)) > 1:
-            joined[-1] += row
-        else:
-            joined.append(row)
-    return joined
+def _halves(boxes: NDArray[np.float64]) -> list[NDArray[np.intp]]:
+    """Parted at the widest gap near the middle, across or down."""
+    cuts = []
+    for axis in (1, 0):
+        order = np.argsort(boxes[:, axis], kind="stable")
+        gaps = boxes[order[1:], axis] - np.maximum.accumulate(boxes[order[:-1], axis + 2])
+        margin = len(boxes) // 8
+        at = margin + int(gaps[margin:-margin].argmax())
+        cuts.append((max(gaps[at], 0), np.split(order, [at + 1])))
+    return max(cuts, key=lambda cut: cut[0])[1]
