@@ -1,7 +1,7 @@
 import pytest
 
 from inkwise.evaluation.measures import score_page
-from inkwise.evaluation.score import Score
+from inkwise.evaluation.score import Score, intervals
 from inkwise.ink import Page, Stroke
 
 KINDS = {"t": "text", "d": "drawing", "?": None}
@@ -65,7 +65,7 @@ def test_a_group_of_another_type_does_not_count():
 def test_unknown_strokes_and_text_outside_lines_spoil_nothing_but_drawing_does():
     truth = page("tt?ttd", group("line", 0, 1), group("line", 4))
     found = [group("line", 0, 1, 2, 3), group("line", 4, 5)]
-    assert score_page(truth, {"groups": found}).measures == {"exact_lines": 0.5}
+    assert score_page(truth, {"groups": found}).measures == {"exact_lines": 0.5, "pooled_lines": 0.5}
 
 
 def test_names_count_on_exact_objects_of_known_classes():
@@ -97,3 +97,43 @@ def test_figures_count_on_checked_pages_from_an_overlap_of_seven_tenths():
     without_figures = score_page(page("d" * 13, figures_checked=True), found)
     unchecked = score_page(page("d" * 13, *figures), found)
     assert total(checked, without_figures, unchecked) == {"figure_precision": 1 / 4, "figure_recall": 1 / 2}
+
+
+def test_order_counts_neighbouring_exact_lines_outside_figures():
+    lines = [group("line", n, text="words") for n in range(5)]
+    truth = page("ttttt", *lines, group("figure", 1), figures_checked=True)
+    found = [group("line", n) for n in (1, 0, 3, 2)]
+    sums = score_page(truth, {"groups": found}).sums
+    assert (sums["order"], sums["pooled_lines"]) == ((1, 2), (4, 5))
+
+
+def test_formulas_and_words_count_on_exact_lines_with_a_text():
+    texts = ("- $x$", "$y$", "so $z$ is", "two words", "three more words")
+    parts = ([0], [1], [2], [3, 4], [5])
+    truth = page("tttttt", *(group("line", *part, text=text) for part, text in zip(parts, texts, strict=True)))
+    roles = ("formula", None, "formula", None, None)
+    found = [line | {"role": role} for line, role in zip(truth.groups, roles, strict=True)]
+    measures = score_page(truth, {"groups": found + [group("word", n) for n in range(6)]}).measures
+    assert (measures["formula_f1"], measures["word_counts"]) == (0.5, 0.5)
+
+
+def test_marks_need_their_strokes_and_name_and_a_scribble_is_a_strike():
+    names = ("strike", "ring", "arrow", "other")
+    truth = page("ddddtt", *(thing(n, name=name) for n, name in enumerate(names)), figures_checked=True)
+    found = [thing(n, name=name) for n, name in enumerate(("scribble", "brace", "arrow", None, "scribble"))]
+    sums = score_page(truth, {"groups": found}).sums
+    assert (sums["marks"], sums["false_scribbles"]) == ((2, 3), (1, 2))
+
+
+@pytest.mark.parametrize(("rows", "cell", "right"), [(2, (1, 0), (1, 1)), (2, (0, 0), (1, 0)), (3, (1, 0), (0, 0))])
+def test_a_table_needs_its_rows_and_columns_and_then_its_cells(rows, cell, right):
+    table = group("figure", 0, 1, name="table", rows=2, columns=2)
+    truth = page("dt", table, group("line", 1, cell=[1, 0]), figures_checked=True)
+    measures = score_page(truth, {"groups": [table | {"rows": rows}, group("line", 1, cell=cell)]}).measures
+    assert (measures["tables"], measures["cells"], measures["figure_kinds"]) == (*right, 1)
+
+
+def test_intervals_are_over_writers_and_not_strokes():
+    writers = [Score(sums={"accuracy": (right, 1000)}) for right in (1000, 1000, 1000, 0)]
+    assert intervals(writers) == {"accuracy": (0.25, 1)}
+    assert intervals(writers[:1]) == {}

@@ -4,9 +4,14 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import inkwise
+from inkwise.example import example_page
+from inkwise.graph.features import surroundings
+from inkwise.graph.neighbours import NeighbourGraph
+from inkwise.graph.outlines import Outlines
 from inkwise.knowledge.edgel import EdgelIndex
 
 
@@ -40,3 +45,27 @@ def test_an_index_finds_its_own_drawings(stored):
         if group["type"] == "object"
     ]
     assert [(match.words, match.similarity) for match in found] == [(("home",), 1), (("star",), 1)]
+
+
+def test_a_users_stroke_network_still_decides_and_the_shipped_one_gives_the_rest():
+    page, weights = example_page(), Path(__file__).with_name("weights-version-1")
+    own, shipped = inkwise.analyze(page, weights=weights), inkwise.analyze(page)
+    assert own.kinds == page.kinds
+    assert own.confidence != shipped.confidence
+    assert own.lines[0].role == "heading"
+
+
+def test_half_a_network_is_refused(tmp_path):
+    shutil.copytree(Path(__file__).with_name("weights-version-1"), tmp_path, dirs_exist_ok=True)
+    (tmp_path / "strokes" / "layer1.onnx").unlink()
+    with pytest.raises(inkwise.InkError, match=r"layer1\.onnx: this part of the network is missing"):
+        inkwise.analyze([[(0, 0), (1, 1)]], weights=tmp_path)
+
+
+def test_the_feature_columns_mean_what_they_did():
+    stored = np.load(Path(__file__).with_name("features-version-1.npz"))
+    graph, keys = NeighbourGraph(Outlines(stored["lines"])), np.arange(len(stored["lines"]))
+    graph.connect(keys, keys[:0])
+    assert np.array_equal(graph.neighbours[keys], stored["neighbours"])
+    for name, now in zip(("nodes", "edges"), surroundings(graph, keys), strict=True):
+        np.testing.assert_allclose(now[..., : stored[name].shape[-1]], stored[name], atol=0.01)

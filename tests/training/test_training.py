@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,7 +7,11 @@ import pytest
 import inkwise
 from inkwise.example import example_page
 from inkwise.formats.pages import page_to_dict
+from inkwise.graph.neighbours import NeighbourGraph
+from inkwise.graph.network import GraphNetwork
+from inkwise.graph.outlines import Outlines
 from inkwise.knowledge.recogniser import Recogniser
+from inkwise.weights import SHIPPED, load
 
 torch = pytest.importorskip("torch")
 pytest.importorskip("HersheyFonts")
@@ -16,6 +21,7 @@ from inkwise.training.corpus import load_corpus  # noqa: E402
 from inkwise.training.fitting import fit  # noqa: E402
 from inkwise.training.generators.drawings import drawing_page  # noqa: E402
 from inkwise.training.generators.mixtures import mixed_page  # noqa: E402
+from inkwise.training.graphnet import GraphNet  # noqa: E402
 from inkwise.training.sketch import Column  # noqa: E402
 
 PAGE = example_page()
@@ -40,6 +46,7 @@ def test_a_tiny_run_exports_weights_that_load(command, data, tmp_path):
     assert run.returncode == 0, run.stderr
     assert {path.name for path in tmp_path.iterdir()} >= {
         "strokes",
+        "structure",
         "objects",
         "candidates",
         "recogniser.onnx",
@@ -98,3 +105,36 @@ def test_tuning_starts_from_the_shipped_network(command, data, tmp_path):
     other_run = command(*arguments, "--seed", "1")
     assert other_run.returncode == 1
     assert "another folder" in other_run.stderr
+
+
+@pytest.mark.parametrize("name", ["strokes", "objects"])
+def test_pytorch_and_onnx_agree_on_stored_features(name):
+    stored = np.load(Path(__file__).parents[1] / "stored" / "features-version-1.npz")
+    keys = np.arange(len(stored["lines"]))
+    network = GraphNetwork(name, NeighbourGraph(Outlines(stored["lines"])), None)
+    network.update(keys.tolist(), (), {})
+    facts = network.facts
+    model = GraphNet(*(facts[key] for key in ("nodes", "edges", "layers", "node_columns", "edge_columns")))
+    model.load(SHIPPED / name)
+    # This ink has no pins, colours or widths, which are the columns that the file lacks.
+    nodes, edges = (
+        torch.nn.functional.pad(torch.from_numpy(stored[key]).float(), (0, len(facts[columns]) - stored[key].shape[-1]))
+        for key, columns in (("nodes", "node_columns"), ("edges", "edge_columns"))
+    )
+    with torch.no_grad():
+        logits, links = model(nodes, edges, torch.from_numpy(stored["neighbours"]).long())
+    np.testing.assert_allclose(network.nodes[keys], logits, atol=0.05)
+    np.testing.assert_allclose(network.edge(facts["edges"][0], keys), links[..., 0], atol=0.05)
+
+
+def test_weights_say_where_they_came_from_and_are_calibrated_on_held_out_pages(command, tmp_path):
+    pages = [page_to_dict(PAGE) | {"writer": f"writer {number}"} for number in range(30)]
+    for page in pages:
+        page["kinds"] = ["drawing"] * 40 + page["kinds"][40:]
+    (tmp_path / "pages.jsonl").write_text("\n".join(map(json.dumps, pages)))
+    arguments = ("--tune", "--steps", "1", "--seed", "3", "-o", tmp_path)
+    assert command("train", tmp_path / "pages.jsonl", *arguments).returncode == 0
+    for name in ("strokes", "structure"):
+        facts, shipped = (load(f"{name}/encode", folder).facts for folder in (tmp_path, None))
+        assert (facts["seed"], facts["data"], bool(facts["commit"])) == (3, ["pages.jsonl"], True)
+        assert facts["temperature"] > shipped["temperature"]
