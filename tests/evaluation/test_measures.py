@@ -110,7 +110,9 @@ def test_order_counts_neighbouring_exact_lines_outside_figures():
 def test_formulas_and_words_count_on_exact_lines_with_a_text():
     texts = ("- $x$", "$y$", "so $z$ is", "two words", "three more words")
     parts = ([0], [1], [2], [3, 4], [5])
-    truth = page("tttttt", *(group("line", *part, text=text) for part, text in zip(parts, texts, strict=True)))
+    truth = page(
+        "tttttt", *(group("line", *part, text=text) for part, text in zip(parts, texts, strict=True))
+    )
     roles = ("formula", None, "formula", None, None)
     found = [line | {"role": role} for line, role in zip(truth.groups, roles, strict=True)]
     measures = score_page(truth, {"groups": found + [group("word", n) for n in range(6)]}).measures
@@ -125,7 +127,9 @@ def test_marks_need_their_strokes_and_name_and_a_scribble_is_a_strike():
     assert (sums["marks"], sums["false_scribbles"]) == ((2, 3), (1, 2))
 
 
-@pytest.mark.parametrize(("rows", "cell", "right"), [(2, (1, 0), (1, 1)), (2, (0, 0), (1, 0)), (3, (1, 0), (0, 0))])
+@pytest.mark.parametrize(
+    ("rows", "cell", "right"), [(2, (1, 0), (1, 1)), (2, (0, 0), (1, 0)), (3, (1, 0), (0, 0))]
+)
 def test_a_table_needs_its_rows_and_columns_and_then_its_cells(rows, cell, right):
     table = group("figure", 0, 1, name="table", rows=2, columns=2)
     truth = page("dt", table, group("line", 1, cell=[1, 0]), figures_checked=True)

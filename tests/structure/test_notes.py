@@ -31,7 +31,9 @@ def marked(analysis, mark):
 
 MARKS = {
     "underline": lambda pen, x0, y0, x1, y1: pen.line((x0, y1 + 6), (x1, y1 + 6)),
-    "ring": lambda pen, x0, y0, x1, y1: pen.ellipse(((x0 + x1) / 2, (y0 + y1) / 2), (x1 - x0) / 2 + 10, 22, 1.05),
+    "ring": lambda pen, x0, y0, x1, y1: pen.ellipse(
+        ((x0 + x1) / 2, (y0 + y1) / 2), (x1 - x0) / 2 + 10, 22, 1.05
+    ),
     "strike": lambda pen, x0, y0, x1, y1: pen.line((x0 - 4, y1 - 7), (x1 + 4, y1 - 9)),
     "scribble": lambda pen, x0, y0, x1, y1: np.column_stack([np.linspace(x0, x1, 18), [y0, y1] * 9]),
 }

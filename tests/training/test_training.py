@@ -118,7 +118,9 @@ def test_pytorch_and_onnx_agree_on_stored_features(name):
     model.load(SHIPPED / name)
     # This ink has no pins, colours or widths, which are the columns that the file lacks.
     nodes, edges = (
-        torch.nn.functional.pad(torch.from_numpy(stored[key]).float(), (0, len(facts[columns]) - stored[key].shape[-1]))
+        torch.nn.functional.pad(
+            torch.from_numpy(stored[key]).float(), (0, len(facts[columns]) - stored[key].shape[-1])
+        )
         for key, columns in (("nodes", "node_columns"), ("edges", "edge_columns"))
     )
     with torch.no_grad():

@@ -13,7 +13,9 @@ from inkwise.stages.text.order import in_reading_order, order_words
 from inkwise.store.layers import Found, mapped_links
 from inkwise.store.page import PageState
 
-Names = Mapping[GroupType, Mapping[int, Any]]  # by type and stroke: what a result calls the group that holds it
+Names = Mapping[
+    GroupType, Mapping[int, Any]
+]  # by type and stroke: what a result calls the group that holds it
 
 
 def in_order(state: PageState) -> list[Found]:

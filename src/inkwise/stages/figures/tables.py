@@ -203,7 +203,9 @@ def _rows(glyphs: Numbers, lane_of: Places, gap: float, least: int) -> Places:
     # A hand drifts from one side of a rule to the other, so full lanes are matched by count, not by height.
     for lane, own in zip(lanes, levels, strict=True):
         heights = (glyphs[lane, 1] + glyphs[lane, 3]) / 2
-        row_of[lane] = np.abs(heights[:, None] - (own if len(own) == len(fullest) else fullest)).argmin(axis=1)
+        row_of[lane] = np.abs(heights[:, None] - (own if len(own) == len(fullest) else fullest)).argmin(
+            axis=1
+        )
     return row_of
 
 

@@ -15,7 +15,9 @@ def update_blocks(page: PageState, edit: Edit) -> None:
     network, lines, edited = page.network, page.lines, edit.edited
     if not lines.first_of and not lines.lost:
         return
-    moved = page.text_among(edited | lines.changed() | page.figures.changed() | network.links_changed("block"))
+    moved = page.text_among(
+        edited | lines.changed() | page.figures.changed() | network.links_changed("block")
+    )
     seeds = lines.widen(edited | page.text_among(network.partners("block", moved)))
     loosened = seeds if page.blocks.holding(edited) else set()
     page.blocks.regroup(*regroup(_Blocks(page), page.graph, seeds, loosened))
@@ -41,7 +43,9 @@ class _Blocks:
         # A block is a stack of lines, and lies within one figure or cell, or in none.
         groups = [page.lines[line[0]] for line in lines]
         left, _, right, _ = np.array([line.box for line in groups]).T
-        places = np.array([(page.figures.first_of.get(g.strokes[0], -1), *(g.cell or (-1, -1))) for g in groups])
+        places = np.array(
+            [(page.figures.first_of.get(g.strokes[0], -1), *(g.cell or (-1, -1))) for g in groups]
+        )
         may_join = (left[a] < right[b]) & (left[b] < right[a]) & (places[a] == places[b]).all(axis=1)
         labels = agglomerate(len(lines), a, b, np.where(may_join, scores.clip(-6, 6), -6), (3, 1.5, 0))
         return parts_of(keys, labels[-1, line_of])

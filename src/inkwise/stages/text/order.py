@@ -45,7 +45,9 @@ def _sequence(boxes: NDArray[np.float64], written: NDArray[np.int64]) -> list[in
     is_stacked = np.minimum(x1[:, None], x1) > np.maximum(x0[:, None], x0)
     shared = np.minimum(y1[:, None], y1) - np.maximum(y0[:, None], y0)
     is_above = is_stacked & (down[:, None] < down)
-    is_left = ~is_stacked & (shared > SAME_ROW * np.minimum(heights[:, None], heights)) & (across[:, None] < across)
+    is_left = (
+        ~is_stacked & (shared > SAME_ROW * np.minimum(heights[:, None], heights)) & (across[:, None] < across)
+    )
     is_just_above = is_above & (shared > -JUST_BELOW * height)
     is_trusted = (is_just_above & (written[:, None] < written)).sum() >= TRUSTED * is_just_above.sum()
     hint = written if is_trusted else x0
@@ -53,7 +55,9 @@ def _sequence(boxes: NDArray[np.float64], written: NDArray[np.int64]) -> list[in
     waiting, sequence = precedes.sum(axis=0), list[int]()
     for _ in boxes:
         free = np.flatnonzero(waiting == waiting.min())  # none is quite free where boxes interlock
-        costs = (hint[free] > hint[free].min()) + DESCENT * np.arcsinh((down[free] - down[free].min()) / height)
+        costs = (hint[free] > hint[free].min()) + DESCENT * np.arcsinh(
+            (down[free] - down[free].min()) / height
+        )
         if sequence:
             costs += CONTINUING * is_just_above[sequence[-1], free]
         sequence.append(chosen := int(free[costs.argmin()]))
