@@ -32,8 +32,7 @@ from inkwise.training.sketch import UNKNOWN, Column, Sketch
 from inkwise.training.strokes import train_strokes
 from inkwise.weights import SHIPPED
 
-BATCH_UNITS = 1200
-REAL_SHARE = 0.2  # of the pages, beside the real ones in the usual mixture
+MIXED_UNITS, REAL_UNITS = 900, 300  # in a batch
 Draft = tuple[Corpus, Path]  # pages, and the folder of a stroke network that has not seen them
 
 
@@ -59,19 +58,20 @@ def train_structure(
     if tune:
         model.load(SHIPPED / "structure")
 
-    def make(pen: Pen) -> Batch:
-        pages, weights = pen.pick(scouts) if scouts and pen.chance(0.6) else (corpus, out)
-        is_real = pages is not corpus and pages.pieces and pen.chance(REAL_SHARE / 0.6)
-        page = varied(pen, real_page(pen, pages, "pieces", 320)) if is_real else mixed_page(pen, pages)
-        is_pinned = pen.rng.random(len(page)) < pen.pick((0,) * 17 + (0.05, 0.3, 1))
-        kinds = page.labels[:, Column.TEXT].tolist()
-        pins = {key: KINDS[1 - kinds[key]] for key in np.flatnonzero(is_pinned).tolist() if kinds[key] >= 0}
-        return drafted(page, weights, pins)
+    def any_page(pen: Pen) -> Batch:
+        pages, weights = pen.pick(scouts) if scouts and pen.chance(0.5) else (corpus, out)
+        return _drafted_with_pins(pen, mixed_page(pen, pages), weights)
 
-    pages_at = shelved(make, seed, steps, fresh=8, size=BATCH_UNITS)
+    def unseen_piece(pen: Pen) -> Batch:
+        pages, weights = pen.pick(scouts)
+        return _drafted_with_pins(pen, varied(pen, real_page(pen, pages, "pieces", 320)), weights)
+
+    shelves = [shelved(any_page, seed, steps, fresh=5, size=MIXED_UNITS)]
+    if scouts:
+        shelves.append(shelved(unseen_piece, seed + 1, steps, fresh=2, size=REAL_UNITS))
 
     def loss_at(step: int) -> Tensor:
-        batch = joined(pages_at(step))
+        batch = joined([page for pages_at in shelves for page in pages_at(step)])
         generator = torch.Generator().manual_seed(seed + step)
         shapes = batch.nodes[:, : len(SHAPE_COLUMNS)]
         shapes += torch.randn(shapes.shape, generator=generator) * 0.15
@@ -83,6 +83,13 @@ def train_structure(
     validate = partial(report, model, held_out) if held_out else None
     fit(model, loss_at, steps, out / "structure.checkpoint", 4e-4 if tune else 3e-3, 0.2, validate)
     model.export(out / "structure", **calibration(model, held_out))
+
+
+def _drafted_with_pins(pen: Pen, page: Sketch, weights: Path) -> Batch:
+    is_pinned = pen.rng.random(len(page)) < pen.pick((0,) * 17 + (0.05, 0.3, 1))
+    kinds = page.labels[:, Column.TEXT].tolist()
+    pins = {key: KINDS[1 - kinds[key]] for key in np.flatnonzero(is_pinned).tolist() if kinds[key] >= 0}
+    return drafted(page, weights, pins)
 
 
 def drafted(page: Sketch, weights: Path, pins: dict[int, Kind]) -> Batch:
