@@ -49,8 +49,7 @@ class GraphNetwork:
         self.nodes: Floats = np.zeros((0, len(facts["nodes"])), np.float32)
         self._edges = np.zeros((0, NEIGHBOURS, len(facts["edges"])), np.float16)
         self._link_hashes: Keys = np.zeros((0, len(facts["edges"])), np.int64)  # a hash of the positive edges
-        self._redone: Keys = np.zeros(0, np.int64)
-        self._links_changed, self._sign_changed = self._link_hashes > 0, self.nodes > 0
+        self._forget_changes()
         self._reset_activations()
 
     def update(
@@ -58,6 +57,10 @@ class GraphNetwork:
     ) -> Keys:
         """Applies an edit that the outlines have taken in, and any new pins. Returns the strokes it redid."""
         new, gone = as_keys(added), as_keys(removed)
+        if not (added or removed or pins):
+            for network in filter(None, (self, self._shipped)):
+                network._forget_changes()
+            return new
         keys = self.graph.connect(new, gone)
         if pins and not all(key in added for key in pins):
             keys = np.union1d(keys, list(pins))
@@ -145,6 +148,10 @@ class GraphNetwork:
         self._redone, self._links_changed = keys, hashes != self._link_hashes[keys]
         self._sign_changed = signs != (self.nodes[keys] > 0)
         return keys
+
+    def _forget_changes(self) -> None:
+        self._redone: Keys = np.zeros(0, np.int64)
+        self._links_changed, self._sign_changed = self._link_hashes[:0] > 0, self.nodes[:0] > 0
 
     def _reset_activations(self) -> None:
         facts, depth = self.facts, len(self._layers) + 1

@@ -24,14 +24,15 @@ class Structure:
     def review(self, page: PageState, edit: Edit, redone: Keys, drafts: Floats) -> tuple[Keys, Floats]:
         """Follows the stroke network. Returns the strokes that it redid in turn, and their logits of text."""
         units = self.units
-        change = units.update(redone, drafts, edit.added, edit.removed)
+        may_lag = len(edit.added) == 1 and not (edit.removed or edit.corrected)
+        change = units.update(redone, drafts, edit.added, edit.removed, may_lag)
         self._features.update(change)
         chances = {unit: page.settled.get(units.parts[unit][0]) for unit in (*change.added, *change.kept)}
         pins = {unit: None if chance is None else kind_for(chance) for unit, chance in chances.items()}
         keys = self.network.update(change.added, change.removed, pins)
         self._added = set(change.added)
-        members, counts = units.members(keys)
-        return members, self.network.calibrated_text(keys).repeat(counts)
+        strokes = units.members(keys)[0] if len(keys) else as_keys(edit.added)
+        return strokes, self.network.calibrated_text(units.of.take(strokes).astype(np.int64))
 
     def reached(self, edited: Iterable[int], level: str, flag: str | None = None) -> set[int]:
         """The strokes of the units that may now be grouped otherwise at that level, and of their partners.

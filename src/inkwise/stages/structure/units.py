@@ -18,6 +18,7 @@ SURE_LINK = 3.7  # the logit above which strokes share a unit
 SURE_DRAWING = -2.5  # the logit of text below which a stroke may be joined as drawing
 DRAWING_RUN = 256  # keys; no unit of drawing spans two runs, so that an edit to a large one stays quick
 HOLLOWNESS = 0.15  # so a label deep inside a figure has that figure as a neighbour
+LAG = 3  # strokes that one unit may gain in a row before it is looked at again
 CLOUD = 40  # points that stand for a unit's ink
 
 
@@ -38,6 +39,8 @@ class Units:
         self.of: Narrow = np.zeros(0, np.int32)  # by stroke
         self.drafts: Floats = np.zeros(0, np.float32)  # each stroke's logit of text
         self.clouds: Points = np.zeros((0, CLOUD, 2))
+        self._grown: list[int] = []  # the unit that has gained strokes since it was traced, once for each
+        self._redrafted: set[int] = set()  # the units whose strokes have been redone since then
 
     def holding(self, strokes: Iterable[int]) -> set[int]:
         return set(self.of.take(np.fromiter(strokes, np.int64)).tolist())
@@ -50,10 +53,16 @@ class Units:
         parts = list(map(self.parts.__getitem__, units.tolist()))
         return np.fromiter(chain.from_iterable(parts), np.int64), np.array(list(map(len, parts)), np.int64)
 
-    def update(self, redone: Keys, drafts: Floats, added: Collection[int], removed: set[int]) -> UnitEdit:
-        """Follows the stroke network, which has `redone` some strokes and given them new `drafts`."""
+    def update(
+        self, redone: Keys, drafts: Floats, added: Collection[int], removed: set[int], may_lag: bool = False
+    ) -> UnitEdit:
+        """Follows the stroke network, which has `redone` some strokes and given them new `drafts`.
+
+        If it `may_lag`, a stroke that only lengthens a unit is no news until something else happens.
+        """
         graph = self.strokes.graph
         make_room(self, ("of", "drafts"), len(graph.alive))
+        turned = redone[(self.drafts[redone] > 0) != (drafts > 0)]
         self.drafts[redone] = drafts
         reached = self._reached(redone).union(removed)
         old = {unit: self.parts.pop(unit) for unit in self.holding(reached.difference(added) | removed)}
@@ -62,11 +71,29 @@ class Units:
         new = dict(enumerate(parts)) if graph.once else {part[0]: part for part in parts}
         self.parts |= new
         same = {unit for unit, part in new.items() if old.get(unit) == part and removed.isdisjoint(part)}
-        fresh = [unit for unit in new if unit not in same]
-        for some in chunks(np.array(fresh, np.int64)):
+        fresh, gone = ([unit for unit in units if unit not in same] for units in (new, old))
+        if same:
+            self._redrafted |= same.intersection(self.of[redone].tolist())
+        is_alone = may_lag and len(fresh) == 1 and fresh == gone and set(turned.tolist()) <= set(added)
+        if is_alone and self._is_slight(old[fresh[0]], new[fresh[0]]):
+            self.of[as_keys(added)] = fresh[0]
+            self._grown += fresh
+            return UnitEdit([], [], [])
+        behind = list(set(self._grown).difference(gone))
+        kept = (self._redrafted & self.parts.keys()).difference(fresh, behind)
+        self._grown, self._redrafted = [], set()
+        for some in chunks(np.array(fresh + behind, np.int64)):
             self._trace(some)
-        kept = same and same.intersection(self.of[redone].tolist())
-        return UnitEdit(fresh, [unit for unit in old if unit not in same], list(kept))
+        return UnitEdit(fresh + behind, gone + behind, list(kept))
+
+    def _is_slight(self, before: Part, now: Part) -> bool:
+        unit, sizes = now[0], self.strokes.graph.outlines.sizes
+        return (
+            now[:-1] == before
+            and set(self._grown) <= {unit}
+            and len(self._grown) < min(LAG, len(before) // 3)
+            and sizes[now[-1]] < self.graph.outlines.sizes[unit] / 2
+        )
 
     def _reached(self, redone: Keys) -> set[int]:
         if len(redone) == len(self.strokes.graph.keys):
