@@ -9,12 +9,11 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from inkwise.evaluation.score import Score
-
 import inkwise
 from benchmarks.harness import Bench, percentile
 from inkwise import render
 from inkwise.evaluation.reading import score_reading
+from inkwise.evaluation.score import Score
 from inkwise.example import example_page
 from inkwise.ink import Page
 from inkwise.stages.reading.reader import load_reader
