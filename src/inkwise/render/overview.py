@@ -31,7 +31,7 @@ MARK_COLOUR = "#e03131"
 UNLABELLED_COLOUR = "#b6bcc6"
 OBJECT_COLOURS = (
     *("#e8590c", "#1c7ed6", "#2f9e44", "#d6336c", "#7048e8", "#0c8599"),
-    *("#b8860b", "#ae3ec9", "#5c940d", "#c92a2a", "#4263eb", "#a0522d"),
+    *("#b8860b", "#5c940d", "#4263eb", "#a0522d"),
 )
 OUTLINES = {  # the colour and the padding of each type of group, outermost first
     "figure": ("#b86e00", 9),
