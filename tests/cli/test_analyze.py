@@ -27,7 +27,8 @@ def test_help_loads_nothing_heavy():
 
 def test_the_summary_tells_each_page(command, write_pages):
     write_pages("p.jsonl", DOT, DOT | {"strokes": []})
-    assert command("analyze", "p.jsonl", "--only", "text").stdout.splitlines() == [
+    summary = command("analyze", "p.jsonl", "--only", "text").stdout
+    assert [line.partition(" (")[0] for line in summary.splitlines()] == [  # a dot may get any role
         "p.jsonl, page 1",
         "  handwriting: 1 stroke in 1 word, 1 line, 1 block",
         "p.jsonl, page 2",
