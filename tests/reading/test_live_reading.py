@@ -106,3 +106,12 @@ def test_scrawl_gets_no_words(reader):
     lines = [inkwise.Correction(tuple(range(14 * row, 14 * row + 14)), type="line") for row in range(8)]
     analysis = inkwise.analyze(inkwise.Page(list(map(inkwise.Stroke, strokes)), corrections=lines), read=True)
     assert [line.text for line in analysis.lines] == [None] * 8
+
+
+def test_a_crossed_out_word_is_not_read(live):
+    line = line_saying(live, "plant")
+    x0, y0, x1, y1 = live.children(line.id)[2].box
+    (stroke,) = live.add([(x0 - 3, (y0 + y1) / 2 + 3), (x1 + 3, (y0 + y1) / 2 + 3)]).added
+    live.edit(tie=[("object", [stroke], "strike")])
+    live.read()
+    assert live.group(line.id).text == "plant the by the shed"

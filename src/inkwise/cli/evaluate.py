@@ -73,6 +73,7 @@ def evaluate(
     """Score a method on labelled pages, or several side by side."""
     from inkwise import render
     from inkwise.cli.progress import tracked
+    from inkwise.evaluation.reading import score_search
     from inkwise.evaluation.sets import cases, with_results
     from inkwise.evaluation.stress import STRESSES
     from inkwise.evaluation.trial import PLAIN, Totals, Trial
@@ -104,11 +105,18 @@ def evaluate(
             pages = (
                 with_results(cases(paths, split, limit), results) if results else cases(paths, split, limit)
             )
+            searchable = defaultdict(list)
             for case, scored in tracked(trial.run(pages, executor), "pages"):
                 sets[case.set][method].add(scored, case.page.meta.get("writer"))
                 pooled[method].add(scored)
                 if method == methods[0]:
                     worst_pages.add(case, scored.result, scored.scores[PLAIN])
+                if scored.searchable:
+                    searchable[case.set].append(scored.searchable)
+            for name, read in searchable.items():
+                score = score_search(read)
+                sets[name][method].variants[PLAIN].add(score)
+                pooled[method].variants[PLAIN].add(score)
     if not pooled[methods[0]].variants[PLAIN].measures:
         raise InkError(f"found no labelled pages{f' in the split {split!r}' if split else ''} to score")
 

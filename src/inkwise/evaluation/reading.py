@@ -2,10 +2,17 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from inkwise.evaluation.measures import Result, Score, comparable_groups
+from inkwise.batch.sources import Source
+from inkwise.evaluation.measures import Result, comparable_groups
+from inkwise.evaluation.score import Score
 from inkwise.ink import Page
+from inkwise.search.matching import Matcher
+from inkwise.search.query import Query
+from inkwise.search.records import PageRecord
 from inkwise.stages.reading.folding import fold
 
 SHORTEST_WORD = 3  # letters
@@ -14,9 +21,21 @@ SHORTEST_QUERY = 5
 _LEFT_OUT = re.compile(r"(?<!\\)\$.*?(?<!\\)\$|~~.*?~~")  # formulas, and words that are crossed out
 
 
+@dataclass(frozen=True, slots=True)
+class Searchable:
+    """What a page truly says, and what `find` would keep of it."""
+
+    true_words: list[str]
+    record: PageRecord
+
+
+def is_latin(page: Page) -> bool:
+    return bool(page.meta.get("script", "latin") == "latin")
+
+
 def true_words(page: Page) -> list[str]:
-    """Folded, in Latin script. A page in another script has none."""
-    if page.meta.get("script", "latin") != "latin":
+    """Folded. A page that is not in Latin script has none."""
+    if not is_latin(page):
         return []
     return [word for text in _texts(page.groups) for word in fold(_LEFT_OUT.sub(" ", text)).split()]
 
@@ -36,6 +55,19 @@ def score_reading(score: Score, page: Page, result: Result) -> None:
             length = len(fold(written))
             right = 1 - edit_distance(fold(written), fold(texts[members] or "")) / length
             score.count("characters_right", [right] * length)
+
+
+def score_search(pages: Sequence[Searchable]) -> Score:
+    """Searches all the pages for each long word that any of them holds."""
+    score, texts = Score(), [" ".join(page.true_words) for page in pages]
+    files = [(Source(Path(str(n)), Path()), [page.record]) for n, page in enumerate(pages)]
+    for word in sorted({word for page in pages for word in of_length(page.true_words, SHORTEST_QUERY)}):
+        matcher = Matcher(Query((word,), word), in_text=True, in_drawings=False, least=None)
+        found = {int(hit.source.path.name) for hit in matcher.hits(files)}
+        right = {n for n, text in enumerate(texts) if word in text}
+        score.count("search_recall", [n in found for n in right])
+        score.count("search_precision", [n in right for n in found])
+    return score
 
 
 def of_length(words: Iterable[str], letters: int) -> list[str]:

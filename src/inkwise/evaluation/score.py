@@ -14,6 +14,7 @@ MEASURES = (
     *("exact_objects", "stroke_iou", "marks", "false_scribbles"),
     *("top1", "top5", "named", "name_precision", "exact_top1"),
     *("both_ends", "figure_precision", "figure_recall", "figure_kinds", "tables", "cells"),
+    *("word_recall", "characters_right", "search_recall", "search_precision"),
 )
 HEADLINE = ("accuracy", "exact_lines", "exact_words", "exact_objects", "top1", "figure_recall")
 RESAMPLINGS = 1000

@@ -13,11 +13,13 @@ from inkwise.analyzer import Analyzer, analyze
 from inkwise.batch import bundles, ordered_map
 from inkwise.errors import InkError
 from inkwise.evaluation.measures import Result, right_kinds, score_page
+from inkwise.evaluation.reading import Searchable, is_latin, score_reading, true_words
 from inkwise.evaluation.score import Score, intervals
 from inkwise.evaluation.sets import Case
 from inkwise.evaluation.stress import STRESSES, in_page_order
 from inkwise.ink import Page
 from inkwise.knowledge.vocabulary import knowledge_base, known_names
+from inkwise.search.records import words_record
 from inkwise.settings import Settings
 
 PLAIN = "plain"
@@ -27,6 +29,7 @@ PLAIN = "plain"
 class Scored:
     result: Result  # for the plain page
     scores: dict[str, Score]  # for that, and for each other variant
+    searchable: Searchable | None = None  # if the page was read
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +57,12 @@ class Trial:
         return [self._score(case.page, case.result, names) for case in cases]
 
     def _score(self, page: Page, given: Result | None, names: frozenset[str]) -> Scored:
-        plain = analyze(page.strokes, **self.settings).to_dict() if given is None else given
+        plain, searchable, is_read = given, None, self.settings.get("read")
+        if plain is None:
+            analysis = analyze(page.strokes, **self.settings)
+            plain = analysis.to_dict()
+            if is_read and is_latin(page):
+                searchable = Searchable(true_words(page), words_record(analysis))
         results: dict[str, Result] = {}
         for name in self.stresses:
             stressed = STRESSES[name](page)
@@ -64,6 +72,8 @@ class Trial:
         if self.live:
             live = Analyzer(**self.settings)
             at_pen_up = [change.kinds[change.added[0]] for change in map(live.add, page.strokes)]
+            if is_read:
+                live.read()
             results["live"] = live.analysis.to_dict()
         scores = {
             name: score_page(page, result, names) for name, result in ({PLAIN: plain} | results).items()
@@ -72,9 +82,11 @@ class Trial:
             scores[name].count(
                 "agreement", [a == b for a, b in zip(plain["kinds"], result["kinds"], strict=True)]
             )
+        for name, result in ({PLAIN: plain} | results).items() if is_read else ():
+            score_reading(scores[name], page, result)
         if self.live:
             scores["live"].count("pen_up_accuracy", right_kinds(page, at_pen_up))
-        return Scored(plain, scores)
+        return Scored(plain, scores, searchable)
 
     def _recognise(self, pages: list[Page], names: frozenset[str]) -> list[Scored]:
         objects = [[group for group in page.groups if group["type"] == "object"] for page in pages]

@@ -17,7 +17,7 @@ from inkwise.stages.reading.languages import ENGLISH_SHARE, GREEK, SPACED, frequ
 
 MORE_LETTERS = {"el": GREEK, "de": "ß", "fr": "œ", "da": "æ", "nb": "æ"}
 
-RAREST = 2e-8
+RAREST_ENGLISH, RAREST = 2e-8, 1e-7  # other languages have many more forms, which are slow to load
 RAREST_LOAN = 3e-7  # of the English words in another language's notes
 FLATTEN = 0.9  # notes have more rare words than the texts that the lists were counted on
 UNLISTED_SHARE = 0.004
@@ -85,13 +85,13 @@ class Lexicon:
         return np.asarray(self._spelling_model[tuple(context[1 - SPELLING_ORDER :])] * max(share, 1e-200))
 
 
-@lru_cache(3)
+@lru_cache(5)
 def lexicon(language: str) -> Lexicon:
     return Lexicon(language)
 
 
 def _bands(language: str) -> Iterator[tuple[float, list[str]]]:
-    lists = [(1.0, language, RAREST)] * (language in SPACED)
+    lists = [(1.0, language, RAREST_ENGLISH if language == "en" else RAREST)] * (language in SPACED)
     lists += [(ENGLISH_SHARE, "en", RAREST_LOAN)] * (language != "en")
     for weight, code, rarest in lists:
         for frequency, words in frequency_bands(code, rarest):

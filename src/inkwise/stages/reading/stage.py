@@ -78,7 +78,7 @@ class Text:
         if line.confidence is None or self._page.words[line.strokes[0]].confidence is None:
             return True
         heard = self._heard.get(line.strokes)
-        if heard is None or line.role == "formula":
+        if heard is None:
             return False
         return heard.language != self._language or heard.is_shown != (heard.confidence >= self._readable)
 
@@ -92,7 +92,7 @@ class Text:
         for line, (text, typed, untyped) in zip(lines, parts, strict=True):
             pieces = [(typed, as_typed(self._ink(typed), text))] if typed else []
             if reading := readings.get(line.strokes):
-                is_shown = line.role != "formula" and reading.confidence >= self._readable
+                is_shown = reading.confidence >= self._readable
                 words = [word for word in reading.words if is_shown and word.confidence >= READABLE_WORD]
                 self._heard[line.strokes].is_shown = is_shown
                 pieces.append((untyped, Reading(words, reading.lattice)))
@@ -137,6 +137,8 @@ class Text:
         for link in _crossed_out(page.objects.linking_to(line.strokes)):
             if link.type in ("word", "line") and (target := page.follow(link)):
                 left_out.update(target.strokes)
+        if line.role == "formula":
+            return text, typed, []
         return text, typed, [key for key in line.strokes if key not in left_out]
 
     def _store(self, line: Found, readings: list[tuple[list[int], "Reading"]]) -> None:
