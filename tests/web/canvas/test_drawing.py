@@ -240,6 +240,7 @@ def test_labels_are_worth_reading_and_stay_on_screen(canvas):
     edge = [(x + 410, y) for x, y in RING]
     put(canvas, edge, BOX)
     rename(canvas, edge[10], "a very long name " * 10)
+    canvas.press("f")  # no figures
     canvas.evaluate("""Object.assign(
       mirror.ofType("object").find(({name}) => name === "rectangle"),
       {name: null, alternatives: [["banana", 0.004]]},

@@ -3,6 +3,7 @@
 import json
 
 from tests.web.canvas.handling import (
+    expect,
     exported,
     from_example,
     groups,
@@ -49,6 +50,8 @@ def test_a_table_and_its_cells(canvas, tmp_path):
     canvas.press("Control+a")
     choose(canvas, "#figure", "plot")
     assert "plot" in written(canvas)
+    canvas.press("Escape", "Control+a")
+    expect(canvas.page.locator("#figure")).to_have_value("plot")
     choose(canvas, "#figure", "table")
     fill(canvas, "#rows", "3")
     fill(canvas, "#columns", "2")
@@ -66,7 +69,9 @@ def test_a_table_and_its_cells(canvas, tmp_path):
 
 def test_a_formula_and_a_mark(canvas, tmp_path):
     writing = from_example((120, 260), 40, "line")
-    put(canvas, *writing, [(120, 308), (200, 310), (300, 308)])
+    put(canvas, *writing)
+    canvas.press("Control+a", "t", "Escape")
+    put(canvas, [(120, 308), (200, 310), (300, 308)])
     (underline,) = groups(canvas, "object")
     tap(canvas, place_of(canvas, underline))
     fill(canvas, "#name", "shelf")

@@ -19,6 +19,12 @@ function selectedLine() {
   return lines.length === 1 && selection.level !== "figure" ? lines[0] : undefined;
 }
 
+/** The figure that is selected whole, even if by a lasso. */
+function selectedFigure() {
+  const [figure, ...others] = selection.groupsAt("figure");
+  return !others.length && figure?.strokes.length === selection.keys.size ? figure : undefined;
+}
+
 /** The selected handwriting as text: lines whole, or the words of them that are selected. */
 export function selectedText() {
   const isSelected = ({ strokes }) => strokes.every((key) => selection.keys.has(key));
@@ -114,7 +120,7 @@ function update() {
   if ($("#inspector").hidden) return;
   const line = isAsking ? undefined : selectedLine();
   describeLine(line);
-  describeFigure(!isAsking && !line && (group ? group.type === "figure" : keys.size > 1), group);
+  describeFigure(!isAsking && !line && (group ? group.type === "figure" : keys.size > 1), selectedFigure());
   $("#inspector").style.setProperty(
     "--colour",
     group?.type === "figure" || !group ? "#7b8294" : mirror.colour(group.strokes[0]),
