@@ -61,15 +61,18 @@ def sparse(strokes):
     return [[*points[: -1 : 1 + len(points) // 12], points[-1]] for points in strokes]
 
 
-def put(canvas, *strokes):
+def put(canvas, *strokes, kind=None):
     """Adds strokes as one edit, without the pointer. Points are in pixels of the window."""
     box = canvas.page.locator(".pane:visible").first.bounding_box()
     canvas.evaluate(
-        """sheet.edit({put: argument.map((points) => {
+        """sheet.edit({put: argument[0].map((points) => {
           const [x, y] = [0, 1].map((axis) => points.map((point) => camera.toPage(point)[axis]));
-          return {key: `t${Math.random()}`, ink: {x, y, width: sheet.pen}};
+          return {key: `t${Math.random()}`, ink: {x, y, width: sheet.pen}, ...argument[1]};
         })})""",
-        [[[x - box["x"], y - box["y"]] for x, y in points] for points in strokes],
+        [
+            [[[x - box["x"], y - box["y"]] for x, y in points] for points in strokes],
+            {"said": {"kind": kind}} if kind else {},
+        ],
     )
     canvas.settle()
 

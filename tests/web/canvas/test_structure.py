@@ -46,7 +46,8 @@ def select_line(canvas, point):
 def test_a_table_and_its_cells(canvas, tmp_path):
     rules = [[(100, y), (620, y)] for y in (180, 280, 380)] + [[(x, 180), (x, 380)] for x in (100, 360, 620)]
     cells = [word_at(left, top) for top in (212, 312) for left in (160, 420)]
-    put(canvas, *rules, *(points for cell in cells for points in cell))
+    put(canvas, *rules, kind="drawing")
+    put(canvas, *(points for cell in cells for points in cell), kind="text")
     canvas.press("Control+a")
     choose(canvas, "#figure", "plot")
     assert "plot" in written(canvas)
@@ -69,9 +70,8 @@ def test_a_table_and_its_cells(canvas, tmp_path):
 
 def test_a_formula_and_a_mark(canvas, tmp_path):
     writing = from_example((120, 260), 40, "line")
-    put(canvas, *writing)
-    canvas.press("Control+a", "t", "Escape")
-    put(canvas, [(120, 308), (200, 310), (300, 308)])
+    put(canvas, *writing, kind="text")
+    put(canvas, [(120, 308), (200, 310), (300, 308)], kind="drawing")
     (underline,) = groups(canvas, "object")
     tap(canvas, place_of(canvas, underline))
     fill(canvas, "#name", "shelf")
