@@ -24,7 +24,7 @@ SMALLEST = 2.0  # letters; what is smaller and joins nothing may be a letter its
 RULED_POINTS = 5  # no hand draws a stroke of so few
 # How far from the clean form a stroke may lie on average:
 SHAPE_SLACK = 0.11  # of the shape's shorter side
-PATH_SLACK = 0.03  # of the path's length
+PATH_SLACK = 0.03  # of the connector's size
 STROKE_SLACK = 0.15  # and of its own size, unless it is a mere touch of the pen
 HEAD_REACH = 1.4  # barbs: the ink this near a tip is its head, in whatever style
 SPECK = 0.02  # of its object's size
@@ -169,7 +169,9 @@ def _is_faithful(form: Form, wires: Sequence[Wire]) -> bool:
     if len(wires) > len(paths) or not INK_SHARES[0] * clean < drawn < INK_SHARES[1] * clean + filling:
         return False
     slack = (
-        SHAPE_SLACK * min(form.frame.width, form.frame.height) if form.frame else PATH_SLACK * wires[0].length
+        SHAPE_SLACK * min(form.frame.width, form.frame.height)
+        if form.frame
+        else PATH_SLACK * diagonal(form.group.box)
     )
     for stroke, path in zip(form.ink, paths, strict=True):
         ink, size = even(path, 48), diagonal(stroke.box)

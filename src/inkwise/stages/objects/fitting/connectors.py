@@ -219,7 +219,7 @@ def _head_towards(heading: complex, path: Path, strokes: Sequence[Path]) -> Path
     ink, end, size = np.concatenate(strokes), complex(path[-1]), length(path)
     local = (ink - end) / heading
     width, depth = float(np.ptp(local.imag)), float(np.ptp(local.real))
-    if width < max(0.015 * size, 0.34 * depth) or depth > 2 * size:
+    if width < max(0.015 * _span(path), 0.34 * depth) or depth > 2 * size:
         return None  # a tremor, or a line gone over again
     left, right, front = local[[local.imag.argmin(), local.imag.argmax(), local.real.argmax()]].tolist()
     head = np.array([left, max(front.real, 0), right])

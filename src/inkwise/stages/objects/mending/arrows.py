@@ -45,7 +45,10 @@ def _is_head(pieces: Pieces, other: Segment, piece: Segment, wire: Wire, end: in
         ink = (np.concatenate(drawing.paths) - wire.tips[end]) / wire.heading(end) * abs(wire.heading(end))
         is_within = np.abs(ink).max() < 1.3 * size and ink.real.mean() < -0.2 * size
         return bool(is_within) and not pieces.is_arrow(other)
-    if wire.has_head(1 - end) or drawing.size > 1.2 * wire.length or _offside(drawing, wire, end) > OFFSIDE:
+    if wire.has_head(1 - end) or drawing.size > 1.2 * wire.length:
+        return False
+    may_be_symbol = other.roles[3] > 0.5 or drawing.size > 0.3 * wire.length
+    if may_be_symbol and _offside(drawing, wire, end) > OFFSIDE:
         return False
     if other.roles[3] > 0.5 and (other.strokes < piece.strokes or _is_wired(pieces, other, piece)):
         return False

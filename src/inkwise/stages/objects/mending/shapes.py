@@ -25,7 +25,7 @@ MAX_SIDES = 5  # pieces of one outline
 def part_from_shape(pieces: Pieces, piece: Segment) -> bool:
     """Parts a shape from what was drawn just before or after it."""
     keys, drawing = piece.strokes, pieces.drawings[piece.strokes]
-    if len(keys) == 1 or piece.roles[3] > 0.5 or drawing.winding < 1.8:
+    if len(keys) == 1 or piece.roles[1] + piece.roles[2] < 0.5 or drawing.winding < 1.8:
         return False
     if (drawing.winding < 2.3 and pieces.is_arrow(piece)) or pieces.is_shape(keys):
         return False
