@@ -84,6 +84,11 @@ def test_each_manner_gives_the_pens_line_colour_width_and_order(manner):
     assert [stroke.width for stroke in strokes] == pytest.approx([1] * 14 + [0.6] * 14, rel=0.2)
 
 
+def test_a_chain_of_short_capsules_keeps_its_ends():
+    ends = [stroke.points[[0, -1]] for stroke in first_page(page(ink(manner="capsules"))).strokes]
+    assert np.abs(np.subtract(ends, [line[[0, -1]] for line in WRITING])).mean() < 0.15
+
+
 def test_a_contour_with_holes_stays_one_stroke_where_strokes_do_not_merge():
     bars = [np.array([(25 + 20 * n, 59), (42 + 20 * n, 62)]) for n in range(4)]
     assert_follows(first_page(page(ink(WRITING + bars, "contours"))).strokes, WRITING + bars)

@@ -193,7 +193,7 @@ def test_a_folder_is_split_file_by_file(tmp_path):
         outcomes = list(split_folder(tmp_path, tmp_path / "sorted", force=True))
         assert [outcome.source.path.name for outcome in outcomes if outcome.error] == ["bad.xopp"]
         written = sorted(path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("sorted/**/*.*"))
-        assert written == ["sorted/b.rm.svg", "sorted/week/a.xopp"]
+        assert written == ["sorted/.inkwise-split", "sorted/b.rm.svg", "sorted/week/a.xopp"]
 
 
 @pytest.mark.parametrize("ending", [*EXPORTS, "picture"])

@@ -142,7 +142,8 @@ def _centre_lines(painted: Lines, rows: Indices, host: Indices) -> tuple[Lines, 
     rings = np.flatnonzero(lines.is_filled)
     if not len(rings):
         return lines, is_merged
-    folded = fold(lines if len(rings) == len(lines) else lines.take(rings))
+    outlines = lines if len(rings) == len(lines) else lines.take(rings)
+    folded = fold(outlines)
     firsts, counts, width = lines.starts[:-1].copy(), lines.counts.copy(), lines.width.copy()
     firsts[rings], counts[rings] = len(lines.points) + folded.counts.cumsum() - folded.counts, folded.counts
     points = np.concatenate((lines.points, folded.points)).take(runs(firsts, counts), axis=0)
@@ -151,7 +152,27 @@ def _centre_lines(painted: Lines, rows: Indices, host: Indices) -> tuple[Lines, 
     between_rings = 2 * np.abs(area) / np.maximum(np.bincount(host, painted.lengths)[rows], 1e-12)
     width[rings] += np.where(has_holes[rings], between_rings[rings], folded.widths)
     is_merged[rings] = (folded.is_branched | has_holes[rings]) & (width[rings] > 0)
-    return replace(lines.redrawn(np.arange(len(lines)), points, counts), width=width), is_merged
+    centred = replace(lines.redrawn(np.arange(len(lines)), points, counts), width=width)
+    is_stub = (centred.lengths[rings] < 2 * folded.widths) & ~is_merged[rings] & (counts[rings] > 1)
+    if not is_stub.any():
+        return centred, is_merged
+    stubs, firsts = rings[is_stub], centred.starts[:-1].copy()
+    axes = _axes(outlines.take(np.flatnonzero(is_stub)), folded.widths[is_stub])
+    firsts[stubs], counts[stubs] = len(points) + 2 * np.arange(len(stubs)), 2
+    points = np.concatenate((points, axes)).take(runs(firsts, counts), axis=0)
+    return centred.redrawn(np.arange(len(lines)), points, counts), is_merged
+
+
+def _axes(capsules: Lines, widths: Floats) -> Points:
+    """Both ends of the line in each capsule, the upper left first. One this short may fold crosswise."""
+    middles = as_path((capsules.boxes[:, :2] + capsules.boxes[:, 2:]) / 2)
+    spokes = as_path(capsules.points) - middles.repeat(capsules.counts)
+    # Squared, opposite spokes point the same way, and the longest prevail.
+    heading = np.sqrt(np.add.reduceat(spokes**2 * np.abs(spokes) ** 2, capsules.starts[:-1]))
+    heading = np.exp(1j * np.angle(np.where(heading.real + heading.imag < 0, -heading, heading)))
+    reach = np.maximum(np.maximum.reduceat(np.abs(spokes), capsules.starts[:-1]) - widths / 2, 0)
+    ends = middles[:, None] + (heading * reach)[:, None] * np.array((-1, 1))
+    return np.column_stack((ends.real.ravel(), ends.imag.ravel()))
 
 
 def _abutting(lines: Lines) -> Mask:
@@ -194,8 +215,8 @@ def _links(pieces: Lines, is_merged: Mask, is_abutting: Mask) -> tuple[Mask, Mas
 
 def _joined(pieces: Lines, is_linked: Mask, is_backwards: Mask) -> Lines:
     is_chained = pieces.is_filled & (is_linked | np.append(is_linked[1:], False))
-    # A stamp that is about as long as it is wide may have folded crosswise, but its middle is sure.
-    is_blob = is_chained & (pieces.lengths < 1.5 * pieces.width)
+    # A round stamp has no direction, but its middle is sure.
+    is_blob = is_chained & (pieces.lengths < 0.4 * pieces.width)
     repeats_joint = is_linked & (pieces.counts > 1) & ~is_blob & ~np.append(False, is_blob[:-1])
     counts = np.where(is_blob, 1, pieces.counts - repeats_joint)
     along = runs(repeats_joint.astype(np.int64), counts)
