@@ -63,7 +63,7 @@ class Bench:
         """That many strokes: of `hatching`, or of real pages of `notes` or `scenes` laid side by side."""
         if ink == "hatching":
             return _hatching(strokes)
-        real = self.pages("notes") if ink == "notes" else self.pages("scenes-friss", "train")
+        real = self.pages("strangers") if ink == "notes" else self.pages("scenes-friss", "train")
         pages = [_normalised(page.strokes) for page in real]
         pitch = 1.1 * max(bounds([stroke.points for stroke in page])[1].max() for page in pages)
         tiled = (

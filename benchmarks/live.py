@@ -11,7 +11,7 @@ from inkwise.workers.warming import warm_up
 def run(bench: Bench) -> None:
     share = 0.05 if bench.quick else 5 if bench.full else 1
     inputs = {
-        "notes": up_to(int(1000 * share), bench.pages("notes")[::3]),
+        "notes": up_to(int(2000 * share), bench.pages("strangers")[::17]),
         "scenes": up_to(int(300 * share), bench.pages("scenes-friss", "train")[::7]),
     }
     for name, pages in inputs.items():
@@ -22,7 +22,7 @@ def run(bench: Bench) -> None:
                 pages, method="paper", only="drawing", index=bench.index
             )
         for remark, theirs in rivals.items():
-            for title, rank, target in (("median", 50, "≤ 4"), ("99th percentile", 99, "≤ 16")):
+            for title, rank, target in (("median", 50, "≤ 3"), ("99th percentile", 99, "≤ 10")):
                 what = f"{name}, {title}{remark}"
                 bench.report(what, percentile(ours, rank), "ms", target, percentile(theirs, rank))
 

@@ -11,7 +11,7 @@ UNLABELLED = "files/inkml/sac__Whiteboard.inkparts.pptx"
 def run(bench: Bench) -> None:
     share = 0.05 if bench.quick else 5 if bench.full else 1
     inputs = {
-        "notes": (up_to(int(5000 * share), bench.pages("notes")), "≥ 3,000"),
+        "notes": (up_to(int(5000 * share), bench.pages("strangers")[::7]), "≥ 8,000"),
         "whiteboard slides": (
             up_to(int(1500 * share), inkwise.read(bench.data / UNLABELLED).pages),
             "≥ 3,000",

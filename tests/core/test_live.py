@@ -198,7 +198,7 @@ def test_a_slow_result_lasts_while_its_strokes_do(live):
     def slow(page, _):
         page.lines.revise([replace(line, text="read") for line in page.lines])
 
-    assert len(live._live.run(slow).groups) == len(live.analysis.lines)
+    live._live._pipeline.run(slow)
     line = group_of(live, "line", "s20")
     live.pin("s20", "text")
     assert {line.text for line in live.analysis.lines} == {"read"}

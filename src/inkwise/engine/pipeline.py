@@ -70,7 +70,7 @@ class Pipeline:
         graph = NeighbourGraph(Outlines(), once)
         self.page = PageState(GraphNetwork("strokes", graph, settings.get("weights")), corrections)
         self.text = Text(self.page, settings.get("reader"), settings.get("language"))
-        self._stages = [*_stages(self.page, settings), self.text]
+        self._stages: list[Stage] = [*_stages(self.page, settings), self.text]
 
     def update(self, edit: Edit, verdicts: Mapping[int, Verdict] | None = None) -> None:
         """Runs every stage. With `verdicts`, the edit changes those kinds and no others."""

@@ -14,11 +14,12 @@ from inkwise.store.page import Edit, PageState, kind_for
 
 PIN_PULL = 4.0  # in logits, on a stroke that lies as close as in one word
 VOTES = {"text": 1, "drawing": -1, None: 0}
+DOUBT = 1.0  # of text, in logits: unfamiliar drawing passes for writing more often than the reverse
 SETTLED = 9.0  # the logit of a kind that is not in doubt
 
 
 class Kinds:
-    """Runs the stroke network for a first draft, then the second level for the verdict."""
+    """Runs the stroke network for a first draft, then the second level. The verdict is their mean."""
 
     def __init__(self, only: Kind | None, separator: Separator | None, structure: Structure) -> None:
         self._only, self._structure = only, structure
@@ -49,6 +50,7 @@ class Kinds:
             redone = page.graph.readers(as_keys(touched), redone)
         drafts = draft_logits(page.network, redone, page.settled, page.corrections.kinds)
         strokes, logits = self._structure.review(page, edit, redone, drafts)
+        logits = (logits + page.network.calibrated_text(strokes)) / 2 - DOUBT
         logits += _pull_of_pins(page.network, strokes, page.corrections.kinds)
         page.set_kinds(strokes.tolist(), probability(logits).tolist())
 
@@ -69,5 +71,8 @@ def _pull_of_pins(network: GraphNetwork, keys: Keys, pins: Mapping[int, Kind]) -
         return np.zeros(len(keys), np.float32)
     around = network.graph.neighbours[keys]
     votes = np.reshape([VOTES[pins.get(key)] for key in around.ravel().tolist()], around.shape)
+    sizes = network.graph.outlines.sizes
+    # The network never learns that an underline or a ring is not in the word that it lies by.
+    votes *= (votes > 0) | (sizes[around] < 2.5 * np.median(sizes[around], axis=1, keepdims=True))
     pull: Floats = (votes * probability(network.edge("word", keys))).sum(axis=1, dtype=np.float32)
     return PIN_PULL * pull.clip(-1, 1)

@@ -14,8 +14,13 @@ EDGE_OUTPUTS = ("line", "figure", "object")
 PRIOR_STROKES = 300  # a calibration fitted on fewer held-out strokes than this stays near to none
 
 
-def page_loss(nodes: Tensor, edges: Tensor, batch: Batch, free: Tensor, figures: float) -> Tensor:
-    """`free` nodes are those whose kind is not given. `figures` is how much figures count."""
+def page_loss(
+    nodes: Tensor, edges: Tensor, batch: Batch, free: Tensor, figures: float, names: float = 1
+) -> Tensor:
+    """`free` nodes are those whose kind is not given.
+
+    `figures` is how much figures count, and `names` how much those of marks, roles and figures do.
+    """
     labels = batch.labels
     text, mark, figure = labels[:, Column.TEXT], labels[:, Column.MARK], labels[:, Column.FIGURE]
     role, kind = labels[:, Column.LINE_ROLE], labels[:, Column.FIGURE_KIND]
@@ -25,12 +30,12 @@ def page_loss(nodes: Tensor, edges: Tensor, batch: Batch, free: Tensor, figures:
     return (
         2 * binary_loss(flags[:, 0], text == 1, (text != UNKNOWN) & free)
         + 0.5 * binary_loss(flags[:, 1], mark >= 0, (mark != UNKNOWN) & (text == 0))
-        + 0.02 * class_loss(marks, mark, mark >= 0)
-        + 0.1 * class_loss(roles, role, role >= 0)
+        + names * 0.02 * class_loss(marks, mark, mark >= 0)
+        + names * 0.1 * class_loss(roles, role, role >= 0)
         + 2 * edge_loss(edges[..., 0], batch, Column.LINE, outsiders=True)
         + 0.15 * edge_loss(edges[..., 2], batch, Column.OBJECT)
         + figures * 0.3 * binary_loss(flags[:, 2], figure >= 0, figure != UNKNOWN)
-        + figures * 0.08 * class_loss(kinds, kind, kind >= 0)
+        + names * figures * 0.08 * class_loss(kinds, kind, kind >= 0)
         + figures * edge_loss(edges[..., 1], batch, Column.FIGURE, outsiders=True)
     )
 

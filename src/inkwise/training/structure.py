@@ -24,6 +24,7 @@ from inkwise.stages.structure.units import Units
 from inkwise.training.corpus import Corpus
 from inkwise.training.fitting import fit, half_precision
 from inkwise.training.generators.mixtures import mixed_page, real_page, varied
+from inkwise.training.generators.textures import textured_scene
 from inkwise.training.graphnet import GraphNet
 from inkwise.training.graphs import Batch, joined, outlines_of, packed, shelved
 from inkwise.training.holding_out import halves
@@ -32,7 +33,8 @@ from inkwise.training.sketch import UNKNOWN, Column, Sketch
 from inkwise.training.strokes import train_strokes
 from inkwise.weights import SHIPPED
 
-MIXED_UNITS, REAL_UNITS = 900, 300  # in a batch
+MIXED_UNITS, REAL_UNITS, SCENE_UNITS = 800, 250, 70  # in a batch
+NOISE, SHAPE_NOISE = 0.2, 0.4
 Draft = tuple[Corpus, Path]  # pages, and the folder of a stroke network that has not seen them
 
 
@@ -66,18 +68,27 @@ def train_structure(
         pages, weights = pen.pick(scouts)
         return _drafted_with_pins(pen, varied(pen, real_page(pen, pages, "pieces", 320)), weights)
 
+    def busy_scene(pen: Pen) -> Batch:
+        assert corpus.doodles
+        return drafted(varied(pen, textured_scene(pen, corpus.doodles)), out, {})
+
     shelves = [shelved(any_page, seed, steps, fresh=5, size=MIXED_UNITS)]
     if scouts:
         shelves.append(shelved(unseen_piece, seed + 1, steps, fresh=2, size=REAL_UNITS))
+    if corpus.doodles:  # the stroke network has not seen these either
+        shelves.append(shelved(busy_scene, seed + 2, steps, fresh=1, size=SCENE_UNITS))
 
     def loss_at(step: int) -> Tensor:
         batch = joined([page for pages_at in shelves for page in pages_at(step)])
         generator = torch.Generator().manual_seed(seed + step)
         shapes = batch.nodes[:, : len(SHAPE_COLUMNS)]
-        shapes += torch.randn(shapes.shape, generator=generator) * 0.15
+        # Or it would know the few real pages by heart.
+        shapes += torch.randn(shapes.shape, generator=generator) * SHAPE_NOISE
+        for features in (batch.nodes[:, :-2], batch.edges):
+            features += torch.randn(features.shape, generator=generator) * NOISE
         with half_precision():
             nodes, edges = model(*batch[:3])
-        return page_loss(nodes, edges, batch, free=batch.nodes[:, -2:].sum(1) == 0, figures=1)
+        return page_loss(nodes, edges, batch, free=batch.nodes[:, -2:].sum(1) == 0, figures=1.5, names=3)
 
     held_out = joined([drafted(page, out, {}) for page in corpus.held_out]) if corpus.held_out else None
     validate = partial(report, model, held_out) if held_out else None

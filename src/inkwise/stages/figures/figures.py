@@ -17,8 +17,9 @@ from inkwise.store.page import Edit, PageState
 
 MAX_TABLE_STROKES = 5000
 CONFIDENCE_DRIFT = 0.05  # a figure whose confidence moved less is no news
-JOINED = 0.0
-INSIDE = 0.0
+JOINED = 0.5  # the mean logit above which units are in one figure
+TABLE = FIGURE_NAMES.index("table")
+TABLE_ODDS = 0.15  # against the likeliest kind, from which a grid makes a figure a table
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,15 +62,15 @@ class Figures:
         chances = weights @ probability(self.structure.logits(FIGURE_NAMES, sample)) + 1e-100
         given = page.corrections.given("figure", figure.strokes).get("name")
         table = None
-        if (given or FIGURE_NAMES[chances.argmax()]) == "table" and len(figure.strokes) <= MAX_TABLE_STROKES:
+        may_be_table = given == "table" if given else chances[TABLE] >= TABLE_ODDS * chances.max()
+        if may_be_table and len(figure.strokes) <= MAX_TABLE_STROKES:
             written = page.text_among(figure.strokes)
             drawn = [key for key in figure.strokes if key not in written]
             table = find_table(page.outlines, drawn, sorted(written))
         if table is None:
-            chances[FIGURE_NAMES.index("table")] = 0
-        name, confidence = FIGURE_NAMES[chances.argmax()], round(float(chances.max() / chances.sum()), 3)
-        if table:
-            name = "table"
+            chances[TABLE] = 0
+        best = TABLE if table else int(chances.argmax())
+        name, confidence = FIGURE_NAMES[best], round(float(chances[best] / chances.sum()), 3)
         if name == figure.name and abs(confidence - (figure.confidence or 0)) < CONFIDENCE_DRIFT:
             confidence = figure.confidence or confidence
         rows, columns = (table.rows, table.columns) if table else (None, None)
@@ -103,7 +104,7 @@ class _Level:
 
     def find_parts(self, region: set[int]) -> list[Part]:
         alive = self.page.strokes.keys() & region
-        inside = self.structure.where("figure", alive, INSIDE)
+        inside = self.structure.where("figure", alive)
         return self.whole_groups(self.structure.group("figure", inside, JOINED))
 
     def whole_groups(self, parts: list[Part]) -> list[Part]:

@@ -15,6 +15,7 @@ from inkwise.stages.structure.review import Structure
 from inkwise.store.page import Edit, PageState
 from inkwise.store.roster import Roster
 
+LEAST_MARK = -1.5  # a logit; the network is too shy of marks in unfamiliar hands
 TO_AND_FRO = 2.8  # a strike with this many times its own size in ink is a scribble
 MAX_MARK_STROKES = 60
 
@@ -33,7 +34,7 @@ class MarksAndObjects:
         found = [
             Segment(part, names, is_mark=True)
             for part in structure.group(
-                "object", structure.where("mark", drawn) | _on_typed_text(page, drawn)
+                "object", structure.where("mark", drawn, LEAST_MARK) | _on_typed_text(page, drawn)
             )
             if len(part) <= MAX_MARK_STROKES and (names := self._names(page, part))
         ]
