@@ -80,6 +80,7 @@ function drawNames(context, groups, words) {
     const covered = (place) => inked.reduce((sum, box) => (box === each.box ? sum : sum + overlap(place, box)), 0);
     const free = places(each, [context.measureText(text).width + 2 * pad, height])
       .filter((place) => !taken.some((other) => meets(place, other)))
+      .filter((place) => each.group.category === "connector" || !overlap(place, each.box)) // at the screen's edge
       .map((place) => ({ place, cost: covered(place) - 2 * overlap(place, [0, 0, ...camera.size]) }));
     const place = free.sort((a, b) => Math.round(a.cost - b.cost))[0]?.place;
     if (!place) continue;
