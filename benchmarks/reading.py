@@ -1,6 +1,6 @@
 """Reading from ink, beside RapidOCR on a picture and TrOCR on the same lines, in processor time.
 
-It needs `rapidocr`, whose wheel also lends the default model, and for TrOCR the extra `trocr`.
+It needs `rapidocr`, whose wheel also lends the default model. TrOCR is timed if it has been used before.
 """
 
 import time
@@ -12,10 +12,11 @@ from pathlib import Path
 import inkwise
 from benchmarks.harness import Bench, percentile
 from inkwise import render
-from inkwise.evaluation.reading import score_reading
+from inkwise.evaluation.reading import score_reading, true_words
 from inkwise.evaluation.score import Score
 from inkwise.example import example_page
 from inkwise.ink import Page
+from inkwise.stages.reading.models import is_at_hand
 from inkwise.stages.reading.reader import load_reader
 
 TROCR = "microsoft/trocr-base-handwritten"
@@ -37,11 +38,11 @@ def run(bench: Bench) -> None:
     theirs = _measure(bench, "RapidOCR", lambda page: _as_result(ocr(pictures[page]).txts or ()), pages)
     bench.report("ahead of RapidOCR", sum(theirs) / sum(ours), "times")
 
-    live = inkwise.Analyzer.from_page(max(pages, key=lambda page: len(page.strokes)), reader=model)
+    live = inkwise.Analyzer.from_page(max(pages, key=lambda page: len(true_words(page))), reader=model)
     steps = [_seconds(live.read, 1) for _ in range(live.unread)]
     bench.report("live.read(1): median", 1000 * percentile(steps, 50), "ms")
 
-    if find_spec("transformers") and not bench.quick:
+    if is_at_hand(TROCR) and not bench.quick:
         load_reader(TROCR)
         some = range(0, len(pages), 1 if bench.full else 9)
         theirs = _measure(

@@ -42,6 +42,7 @@ def text(*arguments, **keywords):
         ("the qnick brown fax", "the quick brown fox", "en", "the quick brown fox"),
         ("Tormandel wrote it", None, "en", "Tormandel wrote it"),
         ("costs 4SO now", None, "en", "costs 450 now"),
+        ("1) We start", None, "en", "1) We start"),
         ("rate = 92.5", None, "en", "rate = 92.5"),
         ("one 十 two", None, "en", "one + two"),
         ("Die Größe der Flache", "Die Größe der Fläche", "de", "Die Größe der Fläche"),

@@ -138,7 +138,8 @@ class Flow:
                 and (passage.kind == "paragraph" or (passage.kind == "item" and is_indented))
             ):
                 is_full = right - before.box[2] < RAGGED * self.line_height and len(self._inside(before)) > 3
-                if is_full and before.text and line.text and line.text[0].islower():
+                is_aside = line.box[0] > opening.box[0] + RAGGED * self.line_height
+                if is_full and not is_aside and before.text and line.text and line.text[0].islower():
                     passage.rows[-1] += row
                 else:
                     passage.rows.append(row)

@@ -117,7 +117,7 @@ class _PageWriter:
         page, (x0, y0, x1, y1) = self._analysis.page, ink.box
         is_inline = ink.name in ("formula", "handwriting")
         side = max(x1 - x0, y1 - y0) * LINE_PIXELS / self._flow.line_height
-        side = min(max(side, 4 if is_inline else SMALLEST_PICTURE), 4000)
+        side = min(max(side, SMALLEST_PICTURE if ink.figure else 4), 4000)
         strokes, paper = [page.strokes[n] for n in ink.strokes], render.paper_of(page)
         backdrop = None if is_inline else page.backdrop
         picture = render.crop(

@@ -103,7 +103,7 @@ def _spelt_out(aligned: Alignment, frames: Frames, lexicon: Lexicon) -> str:
         if match[0][0] not in lexicon.letters:
             return max(forms[0], key=forms[0].__getitem__) if match[0].isalpha() else match[0]
         before = re.split("[.?!:] ", aligned.text[: match.start()])[-1]
-        return spelt(match[0], forms, lexicon, starts_sentence=not fold(before))
+        return spelt(match[0], forms, lexicon, starts_sentence=not any(map(str.isalpha, before)))
 
     return re.sub(rf"[{lexicon.letters}]+|\S", respelt, aligned.text)
 
