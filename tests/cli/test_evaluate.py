@@ -40,7 +40,7 @@ def test_scores_come_by_set_by_writer_and_pooled(command, report, two_sets):
     assert (scores["pooled"]["accuracy"], scores["pooled"]["counts"]["accuracy"]) == (0.6, 5)
     table = command("evaluate", "sets/a.jsonl", "--split", "test", "--only", "text", "-j", 2).stdout
     rows = [line.split() for line in table.splitlines()]
-    assert ["accuracy", "0.7500"] in rows
+    assert ["accuracy", "0.7500", "0.500", "to", "1.000"] in rows
     assert rows.index(["bob", "1", "0.5000"]) < rows.index(["ann", "1", "1.0000"])
 
 
@@ -120,3 +120,22 @@ def test_bad_requests_get_one_line(command, two_sets, arguments, message):
     done = command("evaluate", "sets", *arguments, "-j", 1)
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
     assert message in done.stderr
+
+
+def test_methods_stand_side_by_side(command, two_sets):
+    arguments = (
+        "evaluate",
+        "sets/b.jsonl",
+        "--only",
+        "drawing",
+        "--method",
+        "default",
+        "--method",
+        "paper",
+        "-j",
+        1,
+    )
+    rows = [line.split() for line in command(*arguments).stdout.splitlines()]
+    assert rows[1:3] == [["default", "paper"], ["accuracy", "1.0000", "1.0000"]]
+    reports = map(json.loads, command(*arguments, "--json").stdout.splitlines())
+    assert [report["method"] for report in reports] == ["default", "paper"]

@@ -29,8 +29,8 @@ def crossings_out(pages):
     from inkwise.training.generators.marks import scratched, struck
     from inkwise.training.sketch import Sketch
 
-    hand = SimpleNamespace(pen=Pen(np.random.default_rng(0)))
     for page in pages:
+        hand = SimpleNamespace(pen=Pen(np.random.default_rng(len(page.strokes))))
         if not (words := plain_words(page)):
             continue
         for name, cross_out in (("strike", struck), ("scribble", scratched)):

@@ -94,6 +94,13 @@ def surroundings(graph: NeighbourGraph, keys: Keys) -> tuple[Floats, Floats]:
     return outlines.surroundings[whose]
 
 
+def squashed(values: Floats) -> Floats:
+    """The inverse hyperbolic sine, within limits. NumPy's own is several times slower without AVX-512."""
+    sizes = np.minimum(np.abs(values), 300)
+    sizes += np.sqrt(sizes * sizes + 1)
+    return np.copysign(np.log(sizes, out=sizes), values, out=sizes)
+
+
 STROKE_FEATURES = Features(NODE_COLUMNS, EDGE_COLUMNS, surroundings)
 VERSION_1_COLUMNS = {
     "node_columns": NODE_COLUMNS,
@@ -117,7 +124,7 @@ def _surroundings(graph: NeighbourGraph, keys: Keys) -> tuple[Floats, Floats]:
         pens[..., 0] != 0,
         pens[..., 1].clip(-1, 1),
     )
-    return nodes, np.arcsinh(edges.clip(-300, 300, out=edges), out=edges)
+    return nodes, squashed(edges)
 
 
 @compiled

@@ -194,10 +194,12 @@ def _spans(row: Numbers, rules: Numbers) -> bool:
 
 def _rows(glyphs: Numbers, lane_of: Places, gap: float, least: int) -> Places:
     """The rows of writing in one band. Fewer than the `least` are the lines of one row's cells."""
+    row_of = np.zeros(len(glyphs), np.int64)
+    if np.ptp(glyphs[:, 1] + glyphs[:, 3]) / 2 <= (least - 1) * gap:
+        return row_of
     lanes = [np.flatnonzero(lane_of == lane) for lane in np.unique(lane_of)]
     levels = [_levels(glyphs[lane], gap) for lane in lanes]
     fullest = max(levels, key=len)
-    row_of = np.zeros(len(glyphs), np.int64)
     if len(fullest) < least or (least > 3 and len(lanes) < 2):
         return row_of
     # A hand drifts from one side of a rule to the other, so full lanes are matched by count, not by height.

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from inkwise.analysis import Alternatives
-from inkwise.geometry.arrays import as_keys
+from inkwise.geometry.polylines import arc_lengths
 from inkwise.graph.clustering import Part
 from inkwise.graph.network import probability
 from inkwise.ink import Box, TypedText, diagonal
 from inkwise.stages.labels import MARKS
+from inkwise.stages.marks.crossing import Crossing
 from inkwise.stages.protocols import Segment, Segmenter
 from inkwise.stages.structure.review import Structure
 from inkwise.store.page import Edit, PageState
@@ -17,6 +18,8 @@ from inkwise.store.roster import Roster
 
 LEAST_MARK = -1.5  # a logit; the network is too shy of marks in unfamiliar hands
 TO_AND_FRO = 2.8  # a strike with this many times its own size in ink is a scribble
+WAVY = 1.45  # and so is one with such a stroke
+SCRIBBLED = 6  # crossings of writing, at least
 MAX_MARK_STROKES = 60
 
 
@@ -48,25 +51,23 @@ class MarksAndObjects:
         return left | left_marks, [*found, *(self._segmenter.update(joined, left) if joined or left else ())]
 
     def _names(self, page: PageState, part: Part) -> Alternatives:
-        """None for a strike that lies on no writing, which an app would erase though it may be shading."""
+        """None for a strike that crosses no writing, which an app would erase though it may be shading."""
         box = page.outlines.box(part)
+        inks = np.array([arc_lengths(page.strokes[key].points)[-1] for key in part])
+        is_scribble = inks.sum() > TO_AND_FRO * diagonal(box) or inks.max() > WAVY * diagonal(box)
         if on_typed := _typed_mark(page, part, box):
-            ranked = [(on_typed, 0.9)]
+            names, chances = [on_typed], [0.9]
         else:
             logits = self._structure.logits(("mark", *MARKS), part).mean(axis=0)
             odds = probability(logits[1:]) + 1e-9
-            chances = odds / odds.sum() * probability(logits[:1])
-            ranked = sorted(zip(MARKS, chances.tolist(), strict=True), key=lambda pair: -pair[1])
-            if ranked[0][0] == "strike" and not _lies_on_writing(page, part, box):
+            names = [MARKS[place] for place in np.argsort(-odds)]
+            chances = sorted((odds / odds.sum() * probability(logits[:1])).tolist(), reverse=True)
+            if names[0] in ("underline", "brace") and Crossing(page, part).runs_through_writing:
+                names.sort(key=lambda name: name != "strike")
+            elif names[0] == "strike" and Crossing(page, part).count < (SCRIBBLED if is_scribble else 1):
                 return ()
-        ink = sum(np.hypot(*np.diff(page.strokes[key].points, axis=0).T).sum() for key in part)
-        strike = "scribble" if ink > TO_AND_FRO * diagonal(box) else "strike"
-        return tuple((strike if name == "strike" else name, round(chance, 2)) for name, chance in ranked)
-
-
-def _lies_on_writing(page: PageState, part: Part, box: Box) -> bool:
-    others = page.outlines.boxes[as_keys(page.text_among(page.graph.around(part)))]
-    return bool(((others[:, :2] <= box[2:]) & (others[:, 2:] >= box[:2])).all(axis=1).any())
+        names = ["scribble" if name == "strike" and is_scribble else name for name in names]
+        return tuple(zip(names, (round(chance, 2) for chance in chances), strict=True))
 
 
 def _on_typed_text(page: PageState, drawn: set[int]) -> set[int]:

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from inkwise.ink import Box
 from inkwise.stages.structure.review import Structure
 from inkwise.store.layers import Found, Link, link_to
 from inkwise.store.page import Edit, PageState
@@ -35,6 +36,9 @@ class _Scene:
 
     def points(self, group: Found) -> NDArray[np.float64]:
         return self.page.outlines.samples.take(group.strokes, axis=0)[:, ::2].reshape(-1, 2)
+
+    def paths(self, group: Found) -> object:
+        return shapely.multilinestrings([self.page.outlines.samples[key] for key in group.strokes])
 
     def spanned(self, line: Found) -> list[Found]:
         """Its words that share most of their width with the mark, or most of the mark's."""
@@ -64,12 +68,12 @@ class Targets:
         if not objects.first_of:
             return
         changed = page.words.changed() | objects.changed()
-        near = self.structure.beside(page.strokes.keys() & changed) | objects.redone
-        marks = {
-            group.strokes[0]: group
-            for group in (*objects.holding(objects.first_of.keys() & near), *objects.linking_to(changed))
-            if group.category == "mark"
-        }
+        groups = [*objects.holding(objects.redone), *objects.linking_to(changed)]
+        if (alive := page.strokes.keys() & changed) and not page.graph.once:
+            news = page.outlines.box(list(alive))
+            beside = objects.holding(objects.first_of.keys() & self.structure.beside(alive))
+            groups += [group for group in beside if group.category == "mark" and _may_reach(group, news)]
+        marks = {group.strokes[0]: group for group in groups if group.category == "mark"}
         objects.revise([replace(mark, targets=self._targets(page, mark)) for mark in marks.values()])
 
     def _targets(self, page: PageState, mark: Found) -> tuple[Link, ...]:
@@ -84,6 +88,11 @@ class Targets:
         return tuple(
             map(link_to, RULES[mark.name or "ring"](_Scene(page, mark, ink, lines, objects, letter)))
         )
+
+
+def _may_reach(mark: Found, box: Box) -> bool:
+    """All but braces and ticks mark only what lies above, below or within them."""
+    return mark.name in ("brace", "tick") or (mark.box[0] <= box[2] and box[0] <= mark.box[2])
 
 
 def _nearest_run(scene: _Scene, cost: Callable[[float], float], reach: float) -> list[Found]:
@@ -109,15 +118,18 @@ def _ringed(scene: _Scene) -> list[Found]:
 def _crossed_out(scene: _Scene) -> list[Found]:
     """The words that it runs through for most of their width, and pieces of drawing wholly under it."""
     x0, y0, x1, y1 = scene.mark.box
-    margin, struck = 0.5 * scene.letter, []
-    area = shapely.buffer(shapely.convex_hull(shapely.multipoints(scene.ink)), margin, quad_segs=2)
+    margin, struck = 0.6 * scene.letter, []
+    area = shapely.box(x0 - margin, y0 - margin, x1 + margin, y1 + margin)
+    ink = scene.paths(scene.mark)
     for word in (word for line in scene.lines for word in scene.words(line)):
-        left, top, right, bottom = word.box
+        left, _, right, _ = word.box
         is_spanned = min(x1 + margin / 2, right) - max(x0 - margin / 2, left) >= 0.6 * (right - left)
-        is_level = top <= y1 + margin and bottom >= y0 - margin
-        if is_spanned and is_level and shapely.contains_xy(area, scene.points(word)).mean() > 0.45:
-            struck.append(word)
-    hidden = [other for other in scene.objects if shapely.contains_xy(area, scene.points(other)).mean() > 0.9]
+        if is_spanned and shapely.contains_xy(area, scene.points(word)).mean() > 0.5:
+            is_sign = right - left < scene.letter  # which a line may pass without touching
+            if shapely.dwithin(ink, scene.paths(word), margin / 2 if is_sign else 0):
+                struck.append(word)
+    hull = shapely.buffer(shapely.convex_hull(ink), margin, quad_segs=2)
+    hidden = [other for other in scene.objects if shapely.contains_xy(hull, scene.points(other)).mean() > 0.9]
     return struck + hidden if struck else []
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from inkwise.analysis import FIGURE_NAMES, ROLES
 from inkwise.geometry.arrays import Floats, Keys, Narrow, make_room
 from inkwise.geometry.compiled import compiled
-from inkwise.graph.features import EDGE_COLUMNS, NODE_COLUMNS, PIN_COLUMNS, Features, surroundings
+from inkwise.graph.features import EDGE_COLUMNS, NODE_COLUMNS, PIN_COLUMNS, Features, squashed, surroundings
 from inkwise.graph.neighbours import NEIGHBOURS, NeighbourGraph
 from inkwise.graph.outlines import TINY
 from inkwise.ink import Points
@@ -123,7 +123,7 @@ class UnitFeatures:
         nodes, edges = surroundings(graph, keys)
         return (
             np.column_stack([nodes, *own, np.square(frames[:, SINE])]).astype(np.float32),
-            np.concatenate([edges, np.arcsinh(lies.clip(-300, 300)), *pooled], axis=2),
+            np.concatenate([edges, squashed(lies), *pooled], axis=2),
         )
 
     def _scales(self, graph: NeighbourGraph, keys: Keys) -> NDArray[np.float64]:

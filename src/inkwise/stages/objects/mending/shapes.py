@@ -59,7 +59,7 @@ def _stands_out(pieces: Pieces, run: Part, piece: Segment) -> bool:
 
 def close(pieces: Pieces, piece: Segment) -> bool:
     """Joins pieces that meet end to end all round a shape."""
-    if not pieces.is_side(piece):
+    if not any(_meet(pieces, piece, other) for other in pieces.beside(piece)) or not pieces.is_side(piece):
         return False
     rings = [keys_of(ring) for ring in _rings(pieces, [piece])]
     if not (shapes := [keys for keys in dict.fromkeys(rings) if pieces.is_shape(keys)]):
