@@ -107,6 +107,13 @@ def test_tuning_starts_from_the_shipped_network(command, data, tmp_path):
     assert "another folder" in other_run.stderr
 
 
+def test_the_object_network_can_be_tuned_too(command, data, tmp_path):
+    run = command("train", data, "--tune", "--recipe", "objects", "-o", tmp_path, "--steps", "1")
+    assert run.returncode == 0, run.stderr
+    assert (tmp_path / "objects/decode.onnx").exists()
+    assert {"tree", "sun"} <= {group.name for group in inkwise.analyze(PAGE, weights=tmp_path).objects}
+
+
 @pytest.mark.parametrize("name", ["strokes", "objects"])
 def test_pytorch_and_onnx_agree_on_stored_features(name):
     stored = np.load(Path(__file__).parents[1] / "stored" / "features-version-1.npz")

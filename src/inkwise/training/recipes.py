@@ -39,8 +39,8 @@ def train(
     """Runs the named recipes, or with no names every network that the data allows."""
     if unknown := [name for name in names if name not in RECIPES]:
         raise InkError(f"there is no recipe {unknown[0]!r}; choose from {', '.join(RECIPES)}")
-    if tune and set(names) - set(PAGE_STEPS):
-        raise InkError("only the recipes 'strokes' and 'structure' can be tuned")
+    if tune and set(names) - {*PAGE_STEPS, "objects"}:
+        raise InkError("only the recipes 'strokes', 'structure' and 'objects' can be tuned")
     corpus = load_corpus(data)
     doodles = corpus.doodles
     if doodles is None and not corpus.notes and not corpus.pieces and not corpus.diagrams:
@@ -57,7 +57,9 @@ def train(
         scouts = [] if tune else scouted(data, out, max(round(SCOUT_SHARE * usual["structure"]), 1), seed)
         train_structure(with_held_out(data), scouts, out, usual["structure"], seed, tune)
     for name, (recipe, usual_steps) in NETWORKS.items():
-        if name in names:
+        if name in names and tune:
+            train_objects(corpus, out, steps or TUNING_STEPS, seed, tune)
+        elif name in names:
             recipe(corpus, out, steps or usual_steps, seed)
     if "svm" in names:
         files = [file for path in data for file in page_files(path)]

@@ -8,6 +8,7 @@ from inkwise.training.generators import notes
 from inkwise.training.generators.diagrams import any_diagram
 from inkwise.training.generators.mixtures import real_page
 from inkwise.training.generators.scenes import scene, side_by_side
+from inkwise.training.generators.tableaux import tableau
 from inkwise.training.generators.variation import recaptured, reordered
 from inkwise.training.generators.writing import Hand
 from inkwise.training.sketch import Column, Sketch
@@ -16,10 +17,12 @@ from inkwise.training.sketch import Column, Sketch
 def drawing_page(pen: Pen, corpus: Corpus) -> Sketch:
     """The drawing strokes of a scene, a diagram or a page of notes."""
     luck = pen.rng.random()
-    if luck < 0.2 and corpus.doodles:
+    if luck < 0.13 and corpus.doodles:
         page = side_by_side(pen, corpus.doodles)
+    elif luck < 0.47 and corpus.doodles:
+        page = tableau(pen, corpus.doodles)
     elif luck < 0.76 and corpus.doodles:
-        page = scene(pen, corpus.doodles, most=pen.pick((1, 1, 5, 9, 9, 9, 12)))
+        page = scene(pen, corpus.doodles, most=pen.pick((1, 1, 1, 5, 9, 9, 12)))
     elif luck < 0.80 and corpus.diagrams:
         page = real_page(pen, corpus, "diagrams")
     elif luck < 0.94:
@@ -31,4 +34,4 @@ def drawing_page(pen: Pen, corpus: Corpus) -> Sketch:
     rows = np.flatnonzero(page.labels[:, Column.TEXT] == 0)
     if not len(rows):
         return drawing_page(pen, corpus)
-    return recaptured(pen, reordered(pen, page.take(rows), revisits=0.38, shuffles=0.06))
+    return recaptured(pen, reordered(pen, page.take(rows), revisits=0.24, shuffles=0.3))
