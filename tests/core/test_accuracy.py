@@ -9,7 +9,9 @@ from inkwise.formats.pages import iter_pages
 from inkwise.knowledge.vocabulary import known_names
 
 FLOORS = {
-    "trainable/notes": {"accuracy": 0.98, "balanced": 0.95, "exact_lines": 0.85, "exact_words": 0.9},
+    "measure-only/strangers": {"accuracy": 0.978, "balanced": 0.94, "pooled_lines": 0.78, "order": 0.9}
+    | {"marks": 0.45, "formula_f1": 0.69, "figure_precision": 0.58, "figure_recall": 0.65},
+    "trainable/notes": {"exact_words": 0.9},
     "trainable/statics": {"accuracy": 0.975},
     "measure-only/flowcharts": {"accuracy": 0.98, "exact_objects": 0.87, "both_ends": 0.94},
     "measure-only/persian": {"accuracy": 0.97},

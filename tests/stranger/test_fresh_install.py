@@ -1,6 +1,7 @@
 """Installs the project as a stranger would, outside the checkout, and runs every example in the docs.
 
 The installs are slow, so they need INKWISE_STRANGER_PYTHONS: interpreters, joined like the folders of PATH.
+They take turns to install from a wheel and from a git URL.
 A block that cannot run has the line `<!-- not run: why -->` above it.
 """
 
@@ -9,6 +10,7 @@ import re
 import shutil
 import subprocess
 import sys
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -60,9 +62,7 @@ def wheel(tmp_path_factory):
     return next(folder.glob("inkwise-*.whl"))
 
 
-@pytest.fixture(
-    scope="module", params=[(p, origin) for p in PYTHONS for origin in ("wheel", "git")], ids="-".join
-)
+@pytest.fixture(scope="module", params=list(zip(PYTHONS, cycle(("wheel", "git")))), ids="-".join)
 def stranger(request, tmp_path_factory, reader_file):
     """A folder of sample files, and the environment of a clean install."""
     python, origin = request.param

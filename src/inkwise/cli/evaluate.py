@@ -93,7 +93,7 @@ def evaluate(
     trials = {}
     for method in methods:
         own_options = None if method == "default" and len(methods) > 1 else option
-        own = options.settings(method, option=own_options, index=settings.get("index"))
+        own = options.settings(method, option=own_options)
         chosen = settings | {"method": method, "options": own.get("options", {})}
         trials[method] = Trial(chosen, stresses, live, recogniser)
 

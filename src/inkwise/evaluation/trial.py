@@ -96,7 +96,7 @@ class Trial:
             for group in groups
         ]
         knowledge = knowledge_base(self.settings.get("index"), self.settings.get("weights"))
-        rows = iter(knowledge.distributions(drawings) if drawings else ())
+        rows: Iterator[np.ndarray] = iter(knowledge.distributions(drawings) if drawings else ())
         scored = []
         for page, groups in zip(pages, objects, strict=True):
             found: list[dict[str, Any]] = []

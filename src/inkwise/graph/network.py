@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -36,7 +37,8 @@ class GraphNetwork:
         features: Features = STROKE_FEATURES,
     ) -> None:
         self._encode, self._decode = load(f"{name}/encode", weights), load(f"{name}/decode", weights)
-        facts = self.facts = VERSION_1_COLUMNS | self._encode.facts
+        facts: dict[str, Any] = VERSION_1_COLUMNS | self._encode.facts
+        self.facts = facts
         self._layers = [load(f"{name}/layer{number}", weights) for number in range(facts["layers"])]
         self.graph, self._features = graph, features
         self._node_columns = self._places_of(facts["node_columns"], features.node_columns)

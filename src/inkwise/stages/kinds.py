@@ -50,7 +50,7 @@ class Kinds:
             redone = page.graph.readers(as_keys(touched), redone)
         drafts = draft_logits(page.network, redone, page.settled, page.corrections.kinds)
         strokes, logits = self._structure.review(page, edit, redone, drafts)
-        logits = (logits + page.network.calibrated_text(strokes)) / 2 - DOUBT
+        logits += (page.network.calibrated_text(strokes) - logits) / 2 - DOUBT
         logits += _pull_of_pins(page.network, strokes, page.corrections.kinds)
         page.set_kinds(strokes.tolist(), probability(logits).tolist())
 
@@ -75,4 +75,4 @@ def _pull_of_pins(network: GraphNetwork, keys: Keys, pins: Mapping[int, Kind]) -
     # The network never learns that an underline or a ring is not in the word that it lies by.
     votes *= (votes > 0) | (sizes[around] < 2.5 * np.median(sizes[around], axis=1, keepdims=True))
     pull: Floats = (votes * probability(network.edge("word", keys))).sum(axis=1, dtype=np.float32)
-    return PIN_PULL * pull.clip(-1, 1)
+    return np.multiply(PIN_PULL, pull.clip(-1, 1), out=pull)

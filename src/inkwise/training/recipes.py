@@ -4,9 +4,9 @@ import hashlib
 import json
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
+from importlib.metadata import version
 from pathlib import Path
 
-import inkwise
 from inkwise.errors import InkError
 from inkwise.formats.pages import iter_pages, page_files
 from inkwise.training.candidates import train_candidates
@@ -91,5 +91,5 @@ def _commit() -> str:
     """Of this source if it is a checkout, or else its release."""
     root = Path(__file__).parents[3]
     if not (root / ".git").exists():
-        return inkwise.__version__
+        return version("inkwise")
     return subprocess.check_output(["git", "-C", root, "rev-parse", "HEAD"], text=True).strip()

@@ -123,7 +123,7 @@ class Sketch:
 
     def pens(self) -> NDArray[np.float64]:
         """Each stroke's colour as a number, and the logarithm of its width."""
-        return self.labels[:, [Column.COLOUR, Column.WIDTH]] * np.array([1, math.log(WIDTH_STEP)])
+        return np.asarray(self.labels[:, [Column.COLOUR, Column.WIDTH]] * (1, math.log(WIDTH_STEP)))
 
     def __len__(self) -> int:
         return len(self.lines)

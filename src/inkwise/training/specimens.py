@@ -141,6 +141,7 @@ def _levelled(line: Sketch) -> Sketch | None:
     if len(line) > 3 and height > 1.3 * width:
         return None
     if len(line) > 7 and width > 3 * height:
-        line = line.moved((0, 0), rotation(-math.atan(np.polyfit(*(middles - middles[0]).T, 1)[0])))
+        x, y = (middles - middles[0]).T
+        line = line.moved((0, 0), rotation(-math.atan(np.polyfit(x, y, 1)[0])))
         boxes = boxes_of(line.lines)
     return line.moved((-boxes[:, 0].min(), -0.6 - np.median(boxes[:, 1] + boxes[:, 3]) / 2))

@@ -132,7 +132,9 @@ def _squeezed_in(hand: Hand, target: Sketch, side: int) -> Sketch:
 
 def _pointer(hand: Hand, start: Points, end: Points) -> Sketch:
     pen, length = hand.pen, float(np.hypot(*(end - start)))
-    bend = pen.pick((pen.near((start + end) / 2, length * pen.pick((0.02, 0.3))), (start[0], end[1])))
+    bend = pen.pick(
+        (pen.near((start + end) / 2, length * pen.pick((0.02, 0.3))), np.array([start[0], end[1]]))
+    )
     shaft = pen.curve([start, bend, bend, end] if pen.chance(0.2) else [start, bend, end])
     lines = pen.arrow(shaft, min(pen.between(0.4, 1), length / 2)) if pen.chance(0.85) else [shaft]
     return Sketch.drawing(lines, Role.CONNECTOR)
@@ -172,7 +174,8 @@ def _linked(hand: Hand, one: Sketch, other: Sketch) -> Sketch:
         for line in (one, other)
     ]
     x = side * (max(side * end[0] for end in ends) + pen.spread(1, 5))
-    shaft = pen.pick((pen.curve, pen.curve, pen.path))([ends[0], (x, ends[0][1]), (x, ends[1][1]), ends[1]])
+    corners = [ends[0], (x, ends[0][1]), (x, ends[1][1]), ends[1]]
+    shaft = pen.curve(corners) if pen.pick((True, True, False)) else pen.path(corners)
     return Sketch.drawing(pen.arrow(shaft, pen.between(0.5, 1)), Role.CONNECTOR)
 
 

@@ -10,7 +10,7 @@ from inkwise.training.generators.diagrams import any_diagram, circuit, flowchart
 from inkwise.training.generators.formulas import formula
 from inkwise.training.generators.letters import in_a_row
 from inkwise.training.generators.marks import marked, remarked, ringed, underlined
-from inkwise.training.generators.writing import Hand
+from inkwise.training.generators.writing import Hand, Maker
 from inkwise.training.sketch import NONE, Column, Role, Sketch
 
 LINE_END = 5.0  # in letters: a line ends at a gap this wide
@@ -76,7 +76,7 @@ def formulas(hand: Hand) -> Sketch:
 def columns(hand: Hand) -> Sketch:
     """Rows of separate lines, side by side and perhaps written row by row."""
     pen = hand.pen
-    fill = pen.pick((hand.tag, lambda: hand.line(pen.count(1, 3)), lambda: formula(hand, 2, 1)))
+    fill: Maker = pen.pick((hand.tag, lambda: hand.line(pen.count(1, 3)), lambda: formula(hand, 2, 1)))
     rows = [[hand.line(pen.count(1, 3)), fill()] for _ in range(pen.count(1, 4))]
     x = max(row[0].bounds()[1][0] for row in rows) + LINE_END * pen.spread(1, 2.5)
     step = max(np.ptp(cell.bounds(), axis=0)[1] for row in rows for cell in row) + pen.between(0, 1.5)

@@ -18,7 +18,7 @@ from inkwise.training.generators.diagrams import (
     on_grid,
     outline,
 )
-from inkwise.training.generators.writing import Hand
+from inkwise.training.generators.writing import Hand, Maker
 from inkwise.training.sketch import Column, Role, Sketch
 
 
@@ -29,7 +29,7 @@ def _drawn(lines: list[Points], role: Role = Role.OTHER) -> Sketch:
 def _small_nodes(hand: Hand, count: int) -> list[Node]:
     pen = hand.pen
     form, room = pen.pick(("circle", "circle", "circle", "bare", "bare", "rectangle")), pen.spread(0.2, 0.7)
-    label = pen.pick((hand.number, hand.tag, lambda: hand.spell(pen.pick("ABCDEFSabcq"))))
+    label: Maker = pen.pick((hand.number, hand.tag, lambda: hand.spell(pen.pick("ABCDEFSabcq"))))
     if form == "circle" and pen.chance(0.25):
         return [Node(form, None, np.full(2, pen.spread(0.15, 0.9)), np.zeros(2)) for _ in range(count)]
     return [node_round(pen, form, label(), room) for _ in range(count)]
@@ -131,8 +131,16 @@ def _grid(
 def table(hand: Hand) -> Sketch:
     pen = hand.pen
     shape = pen.count(2, 7), pen.pick((2, 2, 3, 3, 4, 5, 6))
-    fills = (hand.number, hand.number, hand.tag, lambda: hand.spell(pen.pick("01")), lambda: hand.word(6))
-    body = pen.pick(fills if shape[0] * shape[1] > 12 else (*fills, lambda: hand.line(pen.count(1, 2), 8)))
+    fills: tuple[Maker, ...] = (
+        hand.number,
+        hand.number,
+        hand.tag,
+        lambda: hand.spell(pen.pick("01")),
+        lambda: hand.word(6),
+    )
+    body: Maker = pen.pick(
+        fills if shape[0] * shape[1] > 12 else (*fills, lambda: hand.line(pen.count(1, 2), 8))
+    )
     full = pen.pick((1, 1, 0.9, 0.5))
 
     def fill(row: int, _column: int) -> Sketch | None:

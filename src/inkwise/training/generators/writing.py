@@ -1,5 +1,8 @@
 """Handwriting with known lines and blocks."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from inkwise.geometry.pen import fit, rotation
@@ -9,6 +12,7 @@ from inkwise.training.generators.scripts import square_character
 from inkwise.training.sketch import UNKNOWN, Column, Sketch
 from inkwise.training.specimens import opening
 
+Maker = Callable[[], Sketch]
 TAGS = ("yes", "no", "Yes", "No", "YES", "NO", "true", "if", "on", "0", "1", "1", "0,1", "A", "B", "C", "S")
 
 
@@ -19,9 +23,9 @@ class Hand(Lettering):
             return self.copy(opening(pen.pick(self.own.lines), words * 5))
         parts = [self.word(longest) for _ in range(words)]
         if words > 2 and pen.chance(0.25) and not self.leftwards:
-            parts[pen.count(1, words - 1)] = pen.pick(
-                (lambda: operator(self), lambda: operator(self), self.symbol, lambda: formula(self, 2))
-            )()
+            sign, sum_ = partial(operator, self), partial(formula, self, 2)
+            makers: tuple[Maker, ...] = (sign, sign, self.symbol, sum_)
+            parts[pen.count(1, words - 1)] = pen.pick(makers)()
         if self.leftwards:
             parts = [part.moved((0, 0), np.diag([-1.0, 1.0])) for part in parts]
         parts = [part.moved((0, pen.rng.normal(0, self.untidiness * 1.5))) for part in parts]
