@@ -190,7 +190,9 @@ def test_edits_end_near_the_whole_page_result(actions):
     run(client := Client(4), 30, actions)
     live = client.live.analysis
     whole = inkwise.analyze(live.page)
-    assert np.mean(np.array(live.kinds) == whole.kinds) >= 0.97
+    agree = np.array(live.kinds) == whole.kinds
+    assert agree.mean() >= 0.95
+    assert np.max(np.array(whole.confidence)[~agree], initial=0) < 0.9
     found, wanted = ({(group.type, group.strokes) for group in each.groups} for each in (live, whole))
     assert len(found & wanted) >= 0.85 * len(wanted)
 

@@ -146,4 +146,4 @@ def test_weights_say_where_they_came_from_and_are_calibrated_on_held_out_pages(c
     for name in ("strokes", "structure"):
         facts, shipped = (load(f"{name}/encode", folder).facts for folder in (tmp_path, None))
         assert (facts["seed"], facts["data"], bool(facts["commit"])) == (3, ["pages.jsonl"], True)
-        assert facts["temperature"] > shipped["temperature"]
+        assert facts["text_bias"] > shipped["text_bias"]  # these pages have less text than it expects

@@ -152,7 +152,7 @@ class GraphNetwork:
         return keys
 
     def _forget_changes(self) -> None:
-        self._redone: Keys = np.zeros(0, np.int64)
+        self._redone = np.zeros(0, np.int64)
         self._links_changed, self._sign_changed = self._link_hashes[:0] > 0, self.nodes[:0] > 0
 
     def _reset_activations(self) -> None:

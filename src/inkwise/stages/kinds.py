@@ -74,5 +74,6 @@ def _pull_of_pins(network: GraphNetwork, keys: Keys, pins: Mapping[int, Kind]) -
     sizes = network.graph.outlines.sizes
     # The network never learns that an underline or a ring is not in the word that it lies by.
     votes *= (votes > 0) | (sizes[around] < 2.5 * np.median(sizes[around], axis=1, keepdims=True))
-    pull: Floats = (votes * probability(network.edge("word", keys))).sum(axis=1, dtype=np.float32)
-    return np.multiply(PIN_PULL, pull.clip(-1, 1), out=pull)
+    total = (votes * probability(network.edge("word", keys))).sum(axis=1, dtype=np.float32)
+    pull: Floats = PIN_PULL * total.clip(-1, 1)
+    return pull

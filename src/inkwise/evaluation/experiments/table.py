@@ -1,6 +1,6 @@
 """An experiment's result, as Markdown and as a plot."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 
@@ -14,7 +14,7 @@ class Table:
     name: str
     title: str
     columns: Sequence[float] | Sequence[str]
-    rows: dict[str, Sequence[float]] | dict[str, Sequence[str]]
+    rows: Mapping[str, Sequence[float]] | Mapping[str, Sequence[str]]
     axes: tuple[str, str] | None = None
     log_x: bool = False
     in_report: bool = True  # false for a curve of many points

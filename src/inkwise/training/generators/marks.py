@@ -174,7 +174,7 @@ def _linked(hand: Hand, one: Sketch, other: Sketch) -> Sketch:
         for line in (one, other)
     ]
     x = side * (max(side * end[0] for end in ends) + pen.spread(1, 5))
-    corners = [ends[0], (x, ends[0][1]), (x, ends[1][1]), ends[1]]
+    corners = np.array([ends[0], (x, ends[0][1]), (x, ends[1][1]), ends[1]])
     shaft = pen.curve(corners) if pen.pick((True, True, False)) else pen.path(corners)
     return Sketch.drawing(pen.arrow(shaft, pen.between(0.5, 1)), Role.CONNECTOR)
 
