@@ -20,6 +20,7 @@ LEAST_MARK = -1.5  # a logit; the network is too shy of marks in unfamiliar hand
 TO_AND_FRO = 2.8  # a strike with this many times its own size in ink is a scribble
 WAVY = 1.45  # and so is one with such a stroke
 SCRIBBLED = 6  # crossings of writing, at least
+SURELY_DRAWN = 0.7
 MAX_MARK_STROKES = 60
 
 
@@ -64,10 +65,19 @@ class MarksAndObjects:
             chances = sorted((odds / odds.sum() * probability(logits[:1])).tolist(), reverse=True)
             if names[0] in ("underline", "brace") and Crossing(page, part).runs_through_writing:
                 names.sort(key=lambda name: name != "strike")
-            elif names[0] == "strike" and Crossing(page, part).count < (SCRIBBLED if is_scribble else 1):
+            if names[0] == "strike" and not _crosses_out(page, part, is_scribble):
                 return ()
         names = ["scribble" if name == "strike" and is_scribble else name for name in names]
         return tuple(zip(names, (round(chance, 2) for chance in chances), strict=True))
+
+
+def _crosses_out(page: PageState, part: Part, is_scribble: bool) -> bool:
+    if not is_scribble:
+        return Crossing(page, part).count > 0
+    # A letter or a bullet that was gone over again looks much the same.
+    return (
+        min(page.confidence[key] for key in part) >= SURELY_DRAWN and Crossing(page, part).count >= SCRIBBLED
+    )
 
 
 def _on_typed_text(page: PageState, drawn: set[int]) -> set[int]:
