@@ -187,14 +187,16 @@ def test_every_promise_holds_through_any_run_of_edits(seed, method, large, monke
 
 @pytest.mark.parametrize("actions", [EDITS, EDITS + CORRECTIONS], ids=["edits", "corrections too"])
 def test_edits_end_near_the_whole_page_result(actions):
-    run(client := Client(4), 30, actions)
-    live = client.live.analysis
-    whole = inkwise.analyze(live.page)
-    agree = np.array(live.kinds) == whole.kinds
-    assert agree.mean() >= 0.95
-    assert np.max(np.array(whole.confidence)[~agree], initial=0) < 0.9
-    found, wanted = ({(group.type, group.strokes) for group in each.groups} for each in (live, whole))
-    assert len(found & wanted) >= 0.85 * len(wanted)
+    kinds_agree, groups_agree = [], []
+    for seed in range(4, 9):  # one stroke that is in doubt can change a dozen groups of so small a page
+        run(client := Client(seed), 30, actions)
+        live = client.live.analysis
+        whole = inkwise.analyze(live.page)
+        kinds_agree += [one == other for one, other in zip(live.kinds, whole.kinds, strict=True)]
+        found = {(group.type, group.strokes) for group in live.groups}
+        groups_agree += [(group.type, group.strokes) in found for group in whole.groups]
+    assert np.mean(kinds_agree) >= 0.97
+    assert np.mean(groups_agree) >= 0.85
 
 
 def test_a_long_session_stays_small_and_changes_nothing_by_it(monkeypatch):

@@ -18,7 +18,7 @@ from inkwise.store.page import Edit, PageState
 MAX_TABLE_STROKES = 5000
 CONFIDENCE_DRIFT = 0.05  # a figure whose confidence moved less is no news
 JOINED = 0.5  # the mean logit above which units are in one figure
-TABLE = FIGURE_NAMES.index("table")
+TABLE, PICTURE = map(FIGURE_NAMES.index, ("table", "picture"))
 TABLE_ODDS = 0.15  # against the likeliest kind, from which a grid makes a figure a table
 
 
@@ -60,6 +60,8 @@ class Figures:
         is_drawn = np.array([page.kinds[key] == "drawing" for key in sample])
         weights = np.sqrt(page.outlines.sizes.take(sample) + 1e-100) * (is_drawn + 0.05)
         chances = weights @ probability(self.structure.logits(FIGURE_NAMES, sample)) + 1e-100
+        if all(group.category != "thing" for group in page.objects.holding(sample)):
+            chances[PICTURE] = 0  # shapes and connectors alone
         given = page.corrections.given("figure", figure.strokes).get("name")
         table = None
         may_be_table = given == "table" if given else chances[TABLE] >= TABLE_ODDS * chances.max()

@@ -206,6 +206,7 @@ def _as_connector(drawing: Drawing, setting: _Setting, looks_like: str | None) -
     """Whatever stands in a connector's place and is not too tangled, and a neat line or arrow anywhere."""
     is_in_place = setting.connector > 0.5
     may_be_neat = len(drawing.strokes) <= 4 and drawing.winding < 3
+    may_be_neat &= len(drawing.strokes) == 1 or _may_be_bent(setting, looks_like)
     if setting.is_speck or not (is_in_place or may_be_neat) or (fit := drawing.connector) is None:
         return None
     confidence = setting.connector / (1 + (fit.error / LOOSE_CONNECTOR) ** 3)
@@ -221,6 +222,10 @@ def _is_neat(fit: Fit, drawing: Drawing, setting: _Setting, looks_like: str | No
         return False
     if fit.name in ("line", "arc") and len(drawing.strokes) == 1:
         return True
+    return _may_be_bent(setting, looks_like)
+
+
+def _may_be_bent(setting: _Setting, looks_like: str | None) -> bool:
     return looks_like in (None, "line") or setting.thing < 0.5  # a mountain is a polyline too
 
 
