@@ -71,10 +71,10 @@ def stranger(request, tmp_path_factory, reader_file):
         key: value for key, value in os.environ.items() if key not in ("PYTHONPATH", "VIRTUAL_ENV")
     }
     environment["PATH"] = f"{home / 'venv' / 'bin'}{os.pathsep}{environment['PATH']}"
-    environment["INKWISE_READER"] = str(reader_file)  # for pages that install the extra `read`
-    requirement = request.getfixturevalue("wheel") if origin == "wheel" else f"git+{ROOT.as_uri()}"
+    environment["INKWISE_READER"] = str(reader_file)
+    source = request.getfixturevalue("wheel").as_uri() if origin == "wheel" else f"git+{ROOT.as_uri()}"
     check(python, "-m", "venv", home / "venv")
-    check("python", "-m", "pip", "install", requirement, env=environment)
+    check("python", "-m", "pip", "install", f"inkwise[read] @ {source}", env=environment)
     (home / "samples").mkdir()
     check("bash", "-ec", SAMPLES, cwd=home / "samples", env=environment)
     yield home / "samples", environment
