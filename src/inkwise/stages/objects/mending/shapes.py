@@ -1,11 +1,14 @@
 """Mends that make shapes whole."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import islice
 
 import numpy as np
 
 from inkwise.geometry.polylines import as_path
 from inkwise.graph.clustering import Part
+from inkwise.ink import diagonal, union_box
 from inkwise.stages.objects.fitting.outlines import QUADRILATERALS
 from inkwise.stages.objects.fitting.plane import even, gaps_to, length
 from inkwise.stages.objects.mending.pieces import (
@@ -20,6 +23,8 @@ from inkwise.stages.objects.mending.pieces import (
 from inkwise.stages.protocols import Segment
 
 MAX_SIDES = 5  # pieces of one outline
+LOOSE_END = 0.25  # of its size; lines that merely meet in a corner or a hub have such ends
+MOST_BRANCHES, MOST_FITTED = 4, 3
 
 
 def part_from_shape(pieces: Pieces, piece: Segment) -> bool:
@@ -59,26 +64,38 @@ def _stands_out(pieces: Pieces, run: Part, piece: Segment) -> bool:
 
 def close(pieces: Pieces, piece: Segment) -> bool:
     """Joins pieces that meet end to end all round a shape."""
-    if not any(_meet(pieces, piece, other) for other in pieces.beside(piece)) or not pieces.is_side(piece):
-        return False
-    rings = [keys_of(ring) for ring in _rings(pieces, [piece])]
-    if not (shapes := [keys for keys in dict.fromkeys(rings) if pieces.is_shape(keys)]):
+
+    @cache
+    def meeting(one: Segment) -> list[Segment]:
+        """A ring is sought from its first piece only."""
+        later = [other for other in pieces.beside(one) if other.strokes[0] > piece.strokes[0]]
+        return [other for other in later if _meet(pieces, one, other)][:MOST_BRANCHES]
+
+    rings = {keys_of(ring): ring for ring in _rings(pieces, [piece], meeting)}
+    gaps = sorted((_widest_gap(pieces, keys), keys) for keys in rings)
+    closed = (keys for gap, keys in gaps if gap < LOOSE_END and all(map(pieces.is_side, rings[keys])))
+    if not (shapes := list(filter(pieces.is_shape, islice(closed, MOST_FITTED)))):
         return False
     pieces.put(min(shapes, key=lambda keys: pieces.drawings[keys].outline_error), SHAPE)
     return True
 
 
-def _rings(pieces: Pieces, chain: list[Segment]) -> Iterator[list[Segment]]:
+def _widest_gap(pieces: Pieces, keys: Part) -> float:
+    """From the end of a stroke to the nearest other end, over their size. It is far quicker than a fit."""
+    drawings = [pieces.drawings[key,] for key in keys]
+    ends = np.array([end for drawing in drawings for end in drawing.ends])
+    nearest = np.partition(np.abs(ends[:, None] - ends), 1, axis=1)[:, 1]
+    return float(nearest.max()) / (diagonal(union_box(drawing.box for drawing in drawings)) or 1)
+
+
+def _rings(
+    pieces: Pieces, chain: list[Segment], meeting: Callable[[Segment], list[Segment]]
+) -> Iterator[list[Segment]]:
     if len(chain) > 1 and _meet(pieces, chain[-1], chain[0]):
         yield chain
-    if len(chain) < MAX_SIDES:
-        sides = [
-            other
-            for other in pieces.beside(chain[-1])
-            if other not in chain and _meet(pieces, chain[-1], other)
-        ]
-        for other in [side for side in sides if pieces.is_side(side)][:3]:
-            yield from _rings(pieces, [*chain, other])
+    for other in meeting(chain[-1]) if len(chain) < MAX_SIDES else ():
+        if other not in chain:
+            yield from _rings(pieces, [*chain, other], meeting)
 
 
 def _meet(pieces: Pieces, a: Segment, b: Segment) -> bool:
