@@ -37,7 +37,7 @@ def runs(text: str, size: float) -> list[tuple[str, Font]]:
 
 @lru_cache(maxsize=64)
 def _font(file: Path | None, size: float) -> Font:
-    return ImageFont.truetype(file, size) if file else ImageFont.load_default(size)
+    return ImageFont.truetype(str(file), size) if file else ImageFont.load_default(size)
 
 
 @cache
@@ -75,4 +75,4 @@ def _has(file: Path, letter: str) -> bool:
 
 @lru_cache(maxsize=64)
 def _unshaped(file: Path) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(file, 16, layout_engine=ImageFont.Layout.BASIC)
+    return ImageFont.truetype(str(file), 16, layout_engine=ImageFont.Layout.BASIC)
