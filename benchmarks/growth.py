@@ -19,7 +19,8 @@ def run(bench: Bench) -> None:
     most = 1000 if bench.quick else 200_000
     for ink, way in RUNS:
         few, many = (_measure(bench, ink, strokes, way, "default") for strokes in (most // 10, most))
-        paper = _measure(bench, ink, most // 10, way, "paper")
+        # Sun et al.'s clues take minutes on one object of thousands of strokes.
+        paper = (None, None) if ink == "hatching" else _measure(bench, ink, most // 10, way, "paper")
         for n, (what, unit, target) in enumerate((("time", "s", ""), ("memory", "MB", "≤ 1,000"))):
             title = f"{ink}, `{way}`, {what}"
             bench.report(f"{title}, {most // 10:,} strokes", few[n], unit, paper=paper[n])
