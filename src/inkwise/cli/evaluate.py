@@ -85,7 +85,7 @@ def evaluate(
     is_steered = bool(stress or live or settings.get("only") or option or methods != ["default"])
     if bool(results) + recogniser + is_steered > 1:
         raise InkError("--results and --recogniser run no method, so they go with no option that steers one")
-    outputs = Outputs([*paths, *filter(None, [results])], force)
+    outputs = Outputs([*paths, results], force)
     if sheet:
         options.ending(sheet, render.SUFFIXES)
         outputs.check(sheet)

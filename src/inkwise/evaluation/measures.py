@@ -40,6 +40,10 @@ def score_page(page: Page, result: Result, known_names: Collection[str] = ()) ->
     return score
 
 
+def is_latin(page: Page) -> bool:
+    return bool(page.meta.get("script", "latin") == "latin")
+
+
 def right_kinds(page: Page, kinds: Sequence[str], of: str | None = None) -> list[bool]:
     """Whether each labelled stroke, or each stroke of one true kind, was given its kind.
 
@@ -79,7 +83,7 @@ def _score_lines(score: Score, page: Page, result: Result) -> None:
         is_called_one = result["groups"][match].get("role") == "formula"
         score.count("formula_recall", [is_called_one] * is_formula)
         score.count("formula_precision", [is_formula] * is_called_one)
-        if words and "$" not in text and "~~" not in text and page.meta.get("script", "latin") == "latin":
+        if words and "$" not in text and "~~" not in text and is_latin(page):
             score.count("word_counts", [sum(word <= true[index] for word in words) == len(text.split())])
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from inkwise.batch.sources import Source
-from inkwise.evaluation.measures import Result, comparable_groups
+from inkwise.evaluation.measures import Result, comparable_groups, is_latin
 from inkwise.evaluation.score import Score
 from inkwise.ink import Page
 from inkwise.search.matching import Matcher
@@ -27,10 +27,6 @@ class Searchable:
 
     true_words: list[str]
     record: PageRecord
-
-
-def is_latin(page: Page) -> bool:
-    return bool(page.meta.get("script", "latin") == "latin")
 
 
 def true_words(page: Page) -> list[str]:

@@ -12,8 +12,8 @@ import numpy as np
 from inkwise.analyzer import Analyzer, analyze
 from inkwise.batch import bundles, ordered_map
 from inkwise.errors import InkError
-from inkwise.evaluation.measures import Result, right_kinds, score_page
-from inkwise.evaluation.reading import Searchable, is_latin, score_reading, true_words
+from inkwise.evaluation.measures import Result, is_latin, right_kinds, score_page
+from inkwise.evaluation.reading import Searchable, score_reading, true_words
 from inkwise.evaluation.score import Score, intervals
 from inkwise.evaluation.sets import Case
 from inkwise.evaluation.stress import STRESSES, in_page_order

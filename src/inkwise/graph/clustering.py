@@ -25,6 +25,12 @@ def agglomerate(count: int, a: Narrow, b: Narrow, scores: Floats, levels: Sequen
     return labels
 
 
+def link(count: int, a: Narrow, b: Narrow, logits: Floats) -> Narrow:
+    """A label for each node, by a network's logits of being in one group. The surest join first."""
+    labels: Narrow = agglomerate(count, a, b, logits.clip(-6, 6), (3, 1.5, 0))[-1]
+    return labels
+
+
 def parts_of(keys: Keys, labels: NDArray[np.integer]) -> list[Part]:
     """The keys gathered by label, each part in the order given."""
     if labels.min() == labels.max():

@@ -8,7 +8,7 @@ import numpy as np
 
 from inkwise.errors import InkError
 from inkwise.geometry.arrays import Floats, Keys, Narrow, as_keys, chunks, make_room
-from inkwise.graph.clustering import Part, agglomerate, labels_of, parts_of
+from inkwise.graph.clustering import Part, labels_of, link, parts_of
 from inkwise.graph.features import STROKE_FEATURES, VERSION_1_COLUMNS, Features
 from inkwise.graph.neighbours import NEIGHBOURS, NeighbourGraph
 from inkwise.ink import KINDS, Kind
@@ -111,7 +111,7 @@ class GraphNetwork:
             host = labels_of(keys, within)
             inside = host[a] == host[b]
             a, b, scores = a[inside], b[inside], scores[inside]
-        return parts_of(keys, agglomerate(len(keys), a, b, (scores - above).clip(-6, 6), (3, 1.5, 0))[-1])
+        return parts_of(keys, link(len(keys), a, b, scores - above))
 
     def calibrated_text(self, keys: Keys) -> Floats:
         """The logits of text, as sure as the network proved to be on pages that it had not seen."""

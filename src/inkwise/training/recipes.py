@@ -51,11 +51,14 @@ def train(
     out.mkdir(parents=True, exist_ok=True)
     _claim(out, data, seed, tune)
     usual = {name: steps or (TUNING_STEPS if tune else count) for name, count in PAGE_STEPS.items()}
-    if "strokes" in names:
-        train_strokes(with_held_out(data), out, usual["strokes"], seed, tune)
-    if "structure" in names:
-        scouts = [] if tune else scouted(data, out, max(round(SCOUT_SHARE * usual["structure"]), 1), seed)
-        train_structure(with_held_out(data), scouts, out, usual["structure"], seed, tune)
+    if not PAGE_STEPS.keys().isdisjoint(names):
+        notes = with_held_out(data)
+        if "strokes" in names:
+            train_strokes(notes, out, usual["strokes"], seed, tune)
+        if "structure" in names:
+            scout_steps = max(round(SCOUT_SHARE * usual["structure"]), 1)
+            scouts = [] if tune else scouted(data, out, scout_steps, seed)
+            train_structure(notes, scouts, out, usual["structure"], seed, tune)
     for name, (recipe, usual_steps) in NETWORKS.items():
         if name in names and tune:
             train_objects(corpus, out, steps or TUNING_STEPS, seed, tune)

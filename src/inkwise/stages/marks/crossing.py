@@ -10,10 +10,9 @@ from inkwise.store.page import PageState
 
 class Crossing:
     def __init__(self, page: PageState, part: Part) -> None:
-        samples = page.outlines.samples
-        self._mark = np.concatenate([page.strokes[key].points for key in part])
-        self._letters = samples[as_keys(page.text_among(page.graph.around(part)))]
         lines = [page.strokes[key].points for key in part]
+        self._mark = np.concatenate(lines)
+        self._letters = page.outlines.samples[as_keys(page.text_among(page.graph.around(part)))]
         ink = shapely.multilinestrings([shapely.linestrings([*line, line[-1]]) for line in lines])
         self._counts = shapely.get_num_coordinates(
             shapely.intersection(shapely.linestrings(self._letters), ink)

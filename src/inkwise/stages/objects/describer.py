@@ -17,11 +17,11 @@ from inkwise.geometry.arrays import chunks
 from inkwise.graph.clustering import Part
 from inkwise.graph.network import probability
 from inkwise.graph.regions import thinned
-from inkwise.ink import Box
 from inkwise.knowledge.aliases import canonical
 from inkwise.stages.objects.drawings import Drawing, Drawings
 from inkwise.stages.objects.fitting.outlines import RARE_NAMES
 from inkwise.stages.objects.fitting.plane import Fit, Geometry
+from inkwise.stages.objects.mending.pieces import holds
 from inkwise.stages.objects.naming import SURE, Namer, namer_of
 from inkwise.stages.objects.shapes import (
     CLOSED_LIMIT,
@@ -144,7 +144,7 @@ class Describer:
         is_speck = is_among_writing and drawing.size < SPECK * median(
             page.outlines.sizes.take(letters).tolist()
         )
-        inside = [key for key in letters if _is_within(page.strokes[key].box, drawing.box)]
+        inside = [key for key in letters if holds(drawing.box, page.strokes[key].box, 0)]
         # Either may doubt that it is a thing. Where there is writing, the one that sees it has a veto.
         thing = min((thing + among_text) / 1.6, 2 * among_text if letters else 1, 1)
         thing = 1.0 if drawing.is_tool_made and not drawing.is_tool_line else thing
@@ -158,10 +158,6 @@ class Describer:
             len(inside) > 2,
             len(page.strokes) == len(group.strokes),
         )
-
-
-def _is_within(inner: Box, outer: Box) -> bool:
-    return outer[0] < inner[0] and outer[1] < inner[1] and inner[2] < outer[2] and inner[3] < outer[3]
 
 
 def _as_named(drawing: Drawing, given: str | None) -> _Form | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from inkwise.geometry.arrays import as_keys
-from inkwise.graph.clustering import Part, agglomerate, labels_of, parts_of
+from inkwise.graph.clustering import Part, labels_of, link, parts_of
 from inkwise.graph.regions import regroup
 from inkwise.store.page import Edit, PageState
 
@@ -47,5 +47,5 @@ class _Blocks:
             [(page.figures.first_of.get(g.strokes[0], -1), *(g.cell or (-1, -1))) for g in groups]
         )
         may_join = (left[a] < right[b]) & (left[b] < right[a]) & (places[a] == places[b]).all(axis=1)
-        labels = agglomerate(len(lines), a, b, np.where(may_join, scores.clip(-6, 6), -6), (3, 1.5, 0))
-        return parts_of(keys, labels[-1, line_of])
+        labels = link(len(lines), a, b, np.where(may_join, scores, -np.inf))
+        return parts_of(keys, labels[line_of])
